@@ -1,0 +1,14 @@
+import { execFile, type ExecFileOptions } from 'node:child_process';
+
+/** Runs a program to its end and returns its standard output. A failure carries the end of what it printed. */
+export function run(program: string, args: string[], options: ExecFileOptions = {}): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const settings = { maxBuffer: 64 * 1024 * 1024, ...options, encoding: 'utf8' as const };
+    const child = execFile(program, args, settings, (error, stdout, stderr) => {
+      if (!error) return resolve(stdout);
+      const output = (stdout + stderr).slice(-2000) || error.message;
+      reject(new Error(`${program} ${args.join(' ')} failed:\n${output}`, { cause: error }));
+    });
+    child.stdin?.end();
+  });
+}
