@@ -1,0 +1,9 @@
+import type { ResultsHost, ResultsPage } from '../../src/protocol/results-page';
+import { connectToHost } from '../shared/host';
+import { ResultsPanel } from './results-panel';
+import './results.css';
+
+const page: ResultsPage = { update: (update) => panel.update(update) };
+const host = connectToHost<ResultsHost>(page);
+const panel = new ResultsPanel(document.body, host);
+void host.ready();
