@@ -2,6 +2,7 @@ import { html, nothing, render, type TemplateResult } from 'lit';
 import { messageOf } from '../../src/protocol/failure';
 import type { ResultPreview, ResultsHost, ResultTab, TabsUpdate } from '../../src/protocol/results-page';
 import type { Remote } from '../../src/protocol/rpc';
+import { element } from '../shared/element';
 import { RowGrid, type GridPosition } from '../shared/grid/row-grid';
 import { errorBanner, outcome, welcome } from './messages';
 import { statusBar } from './status-bar';
@@ -13,7 +14,7 @@ const CLOCK_MS = 200;
 export class ResultsPanel {
   private readonly tabs = new Map<number, ResultTab & { receivedAt: number }>();
   private readonly positions = new Map<number, GridPosition>();
-  private readonly gridHolder = Object.assign(document.createElement('div'), { className: 'grid-holder' });
+  private readonly gridHolder = element('div', 'grid-holder');
   private selected?: number;
   private grid?: RowGrid;
   /** Why the selected tab's rows could not be fetched or copied. */
@@ -37,9 +38,8 @@ export class ResultsPanel {
 
     const rowCount = this.selectedTab()?.rowCount ?? 0;
     this.grid?.grow(rowCount);
-    // The grid sizes itself to its holder, which must be laid out first.
-    this.render(preview !== undefined);
     if (preview) this.openGrid(preview, rowCount);
+    this.render();
     if (moved) revealSelectedTab(this.container);
   }
 
@@ -50,30 +50,30 @@ export class ResultsPanel {
   }
 
   private openGrid({ tab, columns, firstRows }: ResultPreview, rowCount: number): void {
-    const element = this.gridHolder.appendChild(Object.assign(document.createElement('div'), { className: 'grid' }));
+    // The grid sizes itself to its holder, which must be laid out first.
+    this.render(true);
+    const gridElement = this.gridHolder.appendChild(element('div', 'grid'));
     const onError = (error: unknown): void => {
       if (this.selected !== tab) return;
       this.problem = messageOf(error);
       this.render();
     };
     this.grid = new RowGrid(
-      element,
+      gridElement,
       { columns, firstRows, fetch: (offset, limit) => this.host.page(tab, { offset, limit, clip: true }) },
       rowCount,
       {
         onWindowChange: () => this.render(),
-        onFocusCell: (row, column) => {
+        onMenu: (cell) => {
           // The editor builds the context menu from this, and hands it to the chosen command.
-          const context = { webviewSection: 'cell', preventDefaultContextMenuItems: true, tab, row, column };
-          element.dataset.vscodeContext = JSON.stringify(context);
+          const context = { webviewSection: cell && 'cell', preventDefaultContextMenuItems: true, tab, ...cell };
+          gridElement.dataset.vscodeContext = JSON.stringify(context);
         },
-        onCopyCell: (row, column) => void this.host.copyCell({ tab, row, column }).catch(onError),
+        onCopy: (cell) => void this.host.copyCell({ tab, ...cell }).catch(onError),
         onError,
       },
+      this.positions.get(tab),
     );
-    const position = this.positions.get(tab);
-    if (position) this.grid.restore(position);
-    this.render();
   }
 
   private closeGrid(): void {

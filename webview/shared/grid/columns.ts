@@ -3,7 +3,7 @@ import type { Cell, ResultColumn } from '../../../src/protocol/results';
 import { formatCount } from '../../../src/protocol/wording';
 import { ColumnHeader, renderCell } from './cells';
 
-// Widths are estimated from the first rows, in the editor's fixed-width font: measuring would delay the first paint.
+// Widths are estimated from the text, in the editor's fixed-width font: measuring would delay the first paint.
 const CHARACTER_WIDTH = 7.3;
 const PADDING = 20;
 const MIN_CHARACTERS = 6;
@@ -31,16 +31,10 @@ export function rowNumberWidth(lastRowNumber: number): number {
 /** A column's id is its place, since names may repeat. */
 export function valueColumns(columns: ResultColumn[], firstRows: Cell[][]): ColDef<Cell[]>[] {
   return columns.map((column, index) => {
-    const longest = Math.max(
-      MIN_CHARACTERS,
-      column.name.length,
-      Math.min(column.type.length, MAX_TYPE_CHARACTERS),
-      // Numbers tend to grow further down.
-      ...firstRows.map((row) => lengthOf(row[index]) + (column.numeric ? 3 : 0)),
-    );
+    const header = Math.max(MIN_CHARACTERS, column.name.length, Math.min(column.type.length, MAX_TYPE_CHARACTERS));
     return {
       colId: String(index),
-      initialWidth: widthOf(Math.min(longest, MAX_CHARACTERS)),
+      initialWidth: Math.max(widthOf(header), widthToFit(firstRows, index)),
       headerComponent: ColumnHeader,
       headerComponentParams: { result: column },
       headerClass: column.numeric ? 'numeric' : undefined,
@@ -51,6 +45,10 @@ export function valueColumns(columns: ResultColumn[], firstRows: Cell[][]): ColD
   });
 }
 
+export function widthToFit(rows: Cell[][], column: number): number {
+  return widthOf(Math.max(0, ...rows.map((row) => lengthOf(row[column]))));
+}
+
 function lengthOf(cell: Cell | undefined): number {
   if (typeof cell !== 'string') return cell?.length ?? 0;
   // East Asian characters and emoji are about twice as wide.
@@ -58,5 +56,5 @@ function lengthOf(cell: Cell | undefined): number {
 }
 
 function widthOf(characters: number): number {
-  return Math.ceil(characters * CHARACTER_WIDTH) + PADDING;
+  return Math.ceil(Math.min(characters, MAX_CHARACTERS) * CHARACTER_WIDTH) + PADDING;
 }

@@ -11,7 +11,7 @@ import {
 } from 'ag-grid-community';
 import { FIRST_ROW_COUNT, type Cell, type ResultColumn } from '../../../src/protocol/results';
 import { styleNonce } from '../host';
-import { ROW_NUMBER_COLUMN, rowNumberColumn, rowNumberWidth, valueColumns } from './columns';
+import { ROW_NUMBER_COLUMN, rowNumberColumn, rowNumberWidth, valueColumns, widthToFit } from './columns';
 import { editorTheme, ROW_HEIGHT } from './theme';
 
 /** A browser can't lay out an element as tall as millions of rows, so the grid scrolls over this many at a time. */
@@ -25,10 +25,16 @@ export interface RowSource {
   fetch(offset: number, limit: number): Promise<Cell[][]>;
 }
 
+export interface GridCell {
+  row: number;
+  column: number;
+}
+
 export interface GridListener {
   onWindowChange(): void;
-  onFocusCell(row: number, column: number): void;
-  onCopyCell(row: number, column: number): void;
+  /** A context menu is about to open, on a cell or beside them. */
+  onMenu(cell: GridCell | undefined): void;
+  onCopy(cell: GridCell): void;
   onError(error: unknown): void;
 }
 
@@ -51,6 +57,7 @@ export class RowGrid {
     private readonly source: RowSource,
     private rowCount: number,
     private readonly listener: GridListener,
+    position?: GridPosition,
   ) {
     const numbers = { ...rowNumberColumn(() => this.firstRow), initialWidth: rowNumberWidth(this.window.end) };
     this.api = createGrid<Cell[]>(
@@ -70,11 +77,13 @@ export class RowGrid {
         animateRows: false,
         suppressOverlays: ['loading', 'noRows'],
         datasource: { getRows: (request) => void this.serve(request) },
-        onCellFocused: () => this.withFocusedCell((row, column) => listener.onFocusCell(row, column)),
+        // Before this, there is nothing to scroll.
+        onFirstDataRendered: () => position && this.restore(position),
       },
       { modules: MODULES },
     );
     element.addEventListener('keydown', (event) => this.onKeyDown(event), { capture: true });
+    element.addEventListener('contextmenu', (event) => listener.onMenu(this.cellOf(event)));
   }
 
   /** The rows that the scroll bar covers; `end` is not one of them. */
@@ -88,13 +97,6 @@ export class RowGrid {
       left: this.api.getHorizontalPixelRange().left,
       columns: this.api.getColumnState().map(({ colId, width }) => ({ colId, width })),
     };
-  }
-
-  restore({ topRow, left, columns }: GridPosition): void {
-    this.api.applyColumnState({ state: columns });
-    this.scrollTo(topRow, 'top');
-    const leftmost = this.api.getDisplayedCenterColumns().find((column) => (column.getLeft() ?? 0) >= left);
-    if (leftmost) this.api.ensureColumnVisible(leftmost, 'start');
   }
 
   grow(rowCount: number): void {
@@ -134,6 +136,13 @@ export class RowGrid {
     this.element.remove();
   }
 
+  private restore({ topRow, left, columns }: GridPosition): void {
+    this.api.applyColumnState({ state: columns });
+    this.scrollTo(topRow, 'top');
+    const leftmost = this.api.getDisplayedCenterColumns().find((column) => (column.getLeft() ?? 0) >= left);
+    if (leftmost) this.api.ensureColumnVisible(leftmost, 'start');
+  }
+
   private fitWindow(): void {
     const { start, end } = this.window;
     this.api.setRowCount(end - start, true);
@@ -153,24 +162,38 @@ export class RowGrid {
     try {
       const isAtHand = end <= source.firstRows.length || end === offset;
       const rows = isAtHand ? source.firstRows.slice(offset, end) : await source.fetch(offset, end - offset);
-      if (isStale()) drop();
-      else request.successCallback(rows, this.window.end - firstRow);
+      if (isStale()) {
+        drop();
+        return;
+      }
+      request.successCallback(rows, this.window.end - firstRow);
+      if (!isAtHand) this.widenNumbers(rows);
     } catch (error) {
       if (!isStale()) this.listener.onError(error);
       drop();
     }
   }
 
-  private onKeyDown(event: KeyboardEvent): void {
-    this.withFocusedCell((row, column) => {
-      const command = event.ctrlKey || event.metaKey;
-      const target = this.rowBeyondWindow(event.key, command, row);
-      if (command && event.key === 'c') this.listener.onCopyCell(row, column);
-      else if (target !== undefined) this.goTo(target);
-      else return;
-      event.preventDefault();
-      event.stopPropagation();
+  /** Numbers tend to grow further down, and one that is cut short misleads. */
+  private widenNumbers(rows: Cell[][]): void {
+    const widths = this.source.columns.flatMap(({ numeric }, index) => {
+      const key = String(index);
+      const newWidth = numeric ? widthToFit(rows, index) : 0;
+      return newWidth > (this.api.getColumn(key)?.getActualWidth() ?? 0) ? [{ key, newWidth }] : [];
     });
+    if (widths.length > 0) this.api.setColumnWidths(widths);
+  }
+
+  private onKeyDown(event: KeyboardEvent): void {
+    const cell = this.cellOf(event);
+    if (!cell) return;
+    const command = event.ctrlKey || event.metaKey;
+    const target = this.rowBeyondWindow(event.key, command, cell.row);
+    if (command && event.key === 'c') this.listener.onCopy(cell);
+    else if (target !== undefined) this.goTo(target);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
   }
 
   /** The grid's own keys stop at the window's edges; these carry on through the whole result. */
@@ -183,9 +206,9 @@ export class RowGrid {
     return undefined;
   }
 
-  private withFocusedCell(action: (row: number, column: number) => void): void {
-    const cell = this.api.getFocusedCell();
-    const column = cell?.column.getColId();
-    if (cell && column !== ROW_NUMBER_COLUMN) action(this.firstRow + cell.rowIndex, Number(column));
+  private cellOf({ target }: Event): GridCell | undefined {
+    const cell = target instanceof Element ? target.closest('.ag-cell:not(.row-number)') : null;
+    const row = cell?.closest('[row-index]')?.getAttribute('row-index');
+    return row ? { row: this.firstRow + Number(row), column: Number(cell?.getAttribute('col-id')) } : undefined;
   }
 }

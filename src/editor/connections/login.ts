@@ -1,0 +1,37 @@
+import * as vscode from 'vscode';
+import { serverName, type MysqlAddress } from '../../core/mysql/address';
+import { cancellation, detailsOf } from '../../protocol/failure';
+import { withoutLinks } from '../shared/plain-text';
+import { requireTrust } from '../shared/trust';
+
+export const WRONG_PASSWORD = 'The server refused the login.';
+
+export interface Login {
+  /** With the password that worked. */
+  address: MysqlAddress;
+  tables: string[];
+}
+
+/** Connects and lists the tables, asking for another password for as long as the server refuses it. */
+export async function logIn(address: MysqlAddress, askAgain: () => Promise<MysqlAddress>): Promise<Login> {
+  try {
+    return { address, tables: await listTablesWithProgress(address) };
+  } catch (error) {
+    if (!detailsOf(error).badLogin) throw error;
+    return logIn(await askAgain(), askAgain);
+  }
+}
+
+async function listTablesWithProgress(address: MysqlAddress): Promise<string[]> {
+  requireTrust();
+  const { listTables } = await import('../../core/mysql/catalog');
+  const title = withoutLinks(`Connecting to ${serverName(address)}…`);
+  return vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+    (_, token) =>
+      new Promise((resolve, reject) => {
+        token.onCancellationRequested(() => reject(cancellation()));
+        listTables(address).then(resolve, reject);
+      }),
+  );
+}

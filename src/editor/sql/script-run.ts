@@ -1,0 +1,102 @@
+import * as path from 'node:path';
+import * as vscode from 'vscode';
+import type { Run, RunEnd } from '../../core/runs/run';
+import { runScript, type StatementState } from '../../core/sql/run-script';
+import type { Statement } from '../../core/sql/statements';
+import type { Workbench } from '../../core/workbench';
+
+const QUEUED: StatementState = { status: 'queued', elapsedMs: 0, rowCount: 0 };
+
+/** A run of some statements of a document. */
+export class ScriptRun {
+  private readonly statementChanged = new vscode.EventEmitter<number>();
+  readonly onDidChangeStatement = this.statementChanged.event;
+  readonly done: Promise<RunEnd>;
+  running = true;
+  private readonly states: StatementState[] = [];
+  readonly name: string;
+  /** Where the statements began when they were run; the document may change afterwards. */
+  private readonly starts: vscode.Position[];
+  private readonly run: Run;
+  private lastStarted = 0;
+  private lastWithRows?: number;
+
+  constructor(
+    workbench: Workbench,
+    readonly document: vscode.TextDocument,
+    readonly statements: Statement[],
+  ) {
+    const { uri } = document;
+    this.name = path.posix.basename(uri.path);
+    this.starts = statements.map(({ start }) => document.positionAt(start));
+    this.run = runScript(workbench, {
+      title: this.name,
+      statements,
+      folder: uri.scheme === 'file' ? path.dirname(uri.fsPath) : workbench.root,
+      session: sessionOf(document),
+      onStatement: (index, state) => this.record(index, state),
+    });
+    this.done = this.run.done.finally(() => (this.running = false));
+  }
+
+  /** The statement to look at: the one that is running or stopped the run, else the last that gave rows. */
+  get mostTelling(): number {
+    const finished = this.stateOf(this.lastStarted).status === 'completed';
+    return finished ? (this.lastWithRows ?? this.lastStarted) : this.lastStarted;
+  }
+
+  /** All that is left is to fetch the rest of the last statement's rows. */
+  get onlyFetching(): boolean {
+    return this.lastWithRows === this.statements.length - 1;
+  }
+
+  stateOf(index: number): StatementState {
+    return this.states[index] ?? QUEUED;
+  }
+
+  originOf(index: number): string {
+    return `${this.name}:${(this.starts[index]?.line ?? 0) + 1}`;
+  }
+
+  /** The place of a statement's error, or else of the statement; nothing if an edit has moved or changed it. */
+  rangeOf(index: number, document = this.document): vscode.Range | undefined {
+    const statement = this.statements[index];
+    if (!statement) return undefined;
+    const toRange = ({ start, end }: { start: number; end: number }): vscode.Range =>
+      new vscode.Range(document.positionAt(start), document.positionAt(end));
+    if (document.getText(toRange(statement)) !== statement.text) return undefined;
+    return toRange(this.stateOf(index).error?.span ?? statement);
+  }
+
+  async reveal(index: number): Promise<void> {
+    const document = await vscode.workspace.openTextDocument(this.document.uri);
+    const start = this.starts[index];
+    const selection = this.rangeOf(index, document) ?? (start && new vscode.Range(start, start));
+    const viewColumn = vscode.window.visibleTextEditors.find((editor) => editor.document === document)?.viewColumn;
+    await vscode.window.showTextDocument(document, { selection, viewColumn });
+  }
+
+  cancel(): void {
+    this.run.cancel();
+  }
+
+  /** Stops the run, and frees the disk space of its results. */
+  async discard(): Promise<void> {
+    if (this.running) this.cancel();
+    await this.done;
+    this.statementChanged.dispose();
+    await Promise.all(this.states.map(async ({ result }) => result?.release()));
+  }
+
+  private record(index: number, state: StatementState): void {
+    this.states[index] = state;
+    if (state.status !== 'queued' && state.status !== 'skipped') this.lastStarted = index;
+    if (state.result) this.lastWithRows = index;
+    this.statementChanged.fire(index);
+  }
+}
+
+/** Each document keeps its own temporary tables, settings and transaction. */
+export function sessionOf(document: vscode.TextDocument): string {
+  return document.uri.toString();
+}

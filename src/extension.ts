@@ -1,0 +1,25 @@
+import type * as vscode from 'vscode';
+import { Workbench } from './core/workbench';
+import { registerConnections } from './editor/connections/register';
+import { registerEngines } from './editor/engines/register';
+import { registerLog } from './editor/log/register';
+import { registerResults } from './editor/results/register';
+import { registerSchemas } from './editor/schemas/register';
+import { workspaceRoot } from './editor/shared/workspace';
+import { registerSql } from './editor/sql/register';
+import { registerTransfer } from './editor/transfer/register';
+
+let workbench: Workbench | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  workbench = new Workbench({ root: workspaceRoot(context), workerPath: context.asAbsolutePath('dist/worker.js') });
+  registerLog(context, workbench);
+  registerSchemas(context);
+  registerEngines(context, workbench);
+  registerSql(context, workbench, registerResults(context));
+  registerTransfer(context, workbench, registerConnections(context, workbench));
+}
+
+export async function deactivate(): Promise<void> {
+  await workbench?.dispose();
+}
