@@ -1,6 +1,8 @@
 export interface FailureDetails {
-  /** Trying again may succeed: a lost connection, a deadlock, a cluster that died. */
+  /** Trying again may succeed: a lost connection, a deadlock, a server that restarts. */
   transient?: boolean;
+  /** The cluster ended under the task, which another cluster could finish. */
+  clusterLost?: boolean;
   /** The user's own cancel, which is nobody's fault. */
   cancelled?: boolean;
   /** The server refused the login, so another password may help. */
@@ -29,4 +31,10 @@ export function messageOf(error: unknown): string {
 
 export function detailsOf(error: unknown): FailureDetails {
   return error instanceof Failure ? error.details : {};
+}
+
+/** Whether another attempt at the task could succeed. */
+export function mayRecover(error: unknown): boolean {
+  const { transient, clusterLost } = detailsOf(error);
+  return transient === true || clusterLost === true;
 }

@@ -1,0 +1,81 @@
+import { dirname, resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { Option, type Command } from 'commander';
+import { runScript, type StatementState } from '../core/sql/run-script';
+import { splitStatements } from '../core/sql/statements';
+import { Turns } from '../core/turns';
+import type { Workbench } from '../core/workbench';
+import { decodeText, readText } from '../core/workspace/text-file';
+import { Failure } from '../protocol/failure';
+import { countOf, formatDuration } from '../protocol/wording';
+import { printResult, PRINT_FORMATS, type PrintFormat } from './print-result';
+import { isReaderGone, say } from './terminal';
+import { withWorkbench, withWorkOptions, type WorkOptions } from './workbench';
+
+interface SqlOptions extends WorkOptions {
+  execute?: string[];
+  format: PrintFormat;
+  parallel?: boolean;
+}
+
+interface SqlText {
+  name: string;
+  text: string;
+  folder: string;
+}
+
+export function addSqlCommand(program: Command): void {
+  const command = program
+    .command('sql')
+    .description('run SQL files, and print their results')
+    .argument('[file...]', 'SQL files; - is standard input')
+    .option('-e, --execute <sql>', 'run this SQL after the files', (sql, earlier: string[] = []) => [...earlier, sql])
+    .addOption(new Option('--format <format>', 'how to print rows').choices(PRINT_FORMATS).default('table'))
+    .option('--parallel', 'queue all the files at once');
+  withWorkOptions(command).action(async (files: string[], options: SqlOptions) => {
+    if (files.length === 0 && !options.execute) command.error('error: name a SQL file, or give SQL with -e');
+    const typed = (options.execute ?? []).map((text) => ({ name: '-e', text, folder: process.cwd() }));
+    const scripts = [...(await Promise.all(files.map(readScript))), ...typed];
+    await withWorkbench(options, (workbench) => runScripts(workbench, scripts, options));
+  });
+}
+
+async function readScript(name: string): Promise<SqlText> {
+  if (name !== '-') return { name, text: await readText(name), folder: dirname(resolve(name)) };
+  return { name: 'stdin', text: decodeText(await buffer(process.stdin), 'Standard input'), folder: process.cwd() };
+}
+
+async function runScripts(workbench: Workbench, scripts: SqlText[], options: SqlOptions): Promise<void> {
+  const output = new Turns();
+  const print = async ({ status, result, rowCount, rowsChanged, elapsedMs }: StatementState): Promise<void> => {
+    if (status !== 'completed') return;
+    if (result) await output.take(() => printResult(result, rowCount, options.format)).finally(() => result.release());
+    const rows = result
+      ? countOf(rowCount, 'row')
+      : rowsChanged === undefined
+        ? ''
+        : `${countOf(rowsChanged, 'row')} written`;
+    if (rows && options.format === 'table' && !isReaderGone()) say(`${rows} in ${formatDuration(elapsedMs)}`);
+  };
+
+  const run = async ({ name, text, folder }: SqlText): Promise<string | undefined> => {
+    const onStatement = (_: number, state: StatementState): Promise<void> => {
+      if (state.waitingFor) say(`Waiting for ${state.waitingFor}.`);
+      return print(state);
+    };
+    const script = { title: name, statements: splitStatements(text), folder, engine: options.engine, onStatement };
+    const { status, message, details } = await runScript(workbench, script).done;
+    if (status === 'completed') return undefined;
+    return details.span && !details.cancelled ? `${placeIn(name, text, details.span.start)}: ${message}` : message;
+  };
+
+  const problems: (string | undefined)[] = [];
+  if (options.parallel) problems.push(...(await Promise.all(scripts.map(run))));
+  else for (const script of scripts) if (!problems.some(Boolean)) problems.push(await run(script));
+  if (problems.some(Boolean)) throw new Failure(problems.filter(Boolean).join('\n'));
+}
+
+function placeIn(name: string, text: string, offset: number): string {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return `${name}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+}

@@ -1,0 +1,15 @@
+export type Listener<Event> = (event: Event) => void;
+
+export class Emitter<Event> {
+  private readonly listeners = new Set<Listener<Event>>();
+
+  /** Returns the function that ends the subscription. */
+  readonly on = (listener: Listener<Event>): (() => void) => {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  };
+
+  emit(event: Event): void {
+    for (const listener of this.listeners) listener(event);
+  }
+}

@@ -1,0 +1,19 @@
+import { appendFileSync, closeSync, openSync } from 'node:fs';
+import type { LogEvent } from '../../protocol/events';
+
+/** A file of events, one JSON object a line. Each is written at once, so a crash loses none. */
+export class RunLog {
+  private readonly descriptor: number;
+
+  constructor(path: string) {
+    this.descriptor = openSync(path, 'w');
+  }
+
+  write(event: LogEvent): void {
+    appendFileSync(this.descriptor, `${JSON.stringify(event)}\n`);
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
+  }
+}

@@ -1,0 +1,110 @@
+import { detailsOf, Failure, messageOf } from '../../protocol/failure';
+import type { StatementReport } from '../../protocol/worker';
+import { countOf } from '../../protocol/wording';
+import type { Run } from '../runs/run';
+import { Stage } from '../runs/stage';
+import type { Workbench } from '../workbench';
+import { Result } from './result';
+import type { Statement } from './statements';
+
+export interface StatementState {
+  status: 'queued' | 'running' | 'completed' | 'failed' | 'cancelled' | 'skipped';
+  elapsedMs: number;
+  /** The rows that can be paged so far. */
+  rowCount: number;
+  rowsChanged?: number;
+  waitingFor?: string;
+  /** Set with the first rows. Whoever receives it releases it. */
+  result?: Result;
+  /** The span counts as the statements' offsets do. */
+  error?: { message: string; span: { start: number; end: number } };
+}
+
+export interface Script {
+  title: string;
+  statements: Statement[];
+  /** Where relative paths start. */
+  folder: string;
+  /** Scripts of one session share temporary tables, settings and a transaction. */
+  session?: string;
+  engine?: string;
+  /** The next statement waits for what this returns at a statement's end. */
+  onStatement(index: number, state: StatementState): void | Promise<void>;
+}
+
+/** Runs statements in order, each as a task, up to the first that fails. */
+export function runScript(workbench: Workbench, script: Script): Run {
+  const { title, statements } = script;
+  return workbench.startRun({ kind: 'sql', title }, script.engine, async (run) => {
+    // The SQL itself may hold secrets, so the log has only each statement's first word.
+    const tasks = statements.map(
+      ({ text }, index) => `${index + 1}. ${/^[a-z]*/i.exec(text)?.[0].toUpperCase() ?? ''}`,
+    );
+    const stage = new Stage(run, 'statements', { title: 'Running', tasks });
+    const session = script.session ?? run.id;
+    let started = 0;
+    try {
+      for (const statement of statements) await runStatement({ script, run, stage, session }, statement, started++);
+    } finally {
+      for (let index = started; index < statements.length; index++) {
+        await script.onStatement(index, { status: 'skipped', elapsedMs: 0, rowCount: 0 });
+      }
+      if (!script.session) await run.engine.endSession(session);
+    }
+    return `Ran ${countOf(statements.length, 'statement')}.`;
+  });
+}
+
+interface ScriptRun {
+  script: Script;
+  run: Run;
+  stage: Stage;
+  session: string;
+}
+
+async function runStatement(
+  { script, run, stage, session }: ScriptRun,
+  statement: Statement,
+  index: number,
+): Promise<void> {
+  let state: StatementState = { status: 'queued', elapsedMs: 0, rowCount: 0 };
+  let startedAt: number | undefined;
+  const update = (change: Partial<StatementState>): void | Promise<void> => {
+    state = { ...state, ...change, elapsedMs: startedAt === undefined ? 0 : performance.now() - startedAt };
+    return script.onStatement(index, state);
+  };
+
+  void update({});
+  let rowsChanged: number | undefined;
+  try {
+    ({ rowsChanged } = await stage.task(index, async (attempt) => {
+      startedAt = performance.now();
+      void update({ status: 'running' });
+      const id = `${run.id}/${index}`;
+      const onReport = (report: StatementReport): void => {
+        if (report.type === 'waiting') void update({ waitingFor: report.for });
+        else if (report.type === 'row-count') void update({ rowCount: report.rowCount });
+        else
+          void update({
+            rowCount: report.rowCount,
+            result: new Result(attempt.cluster, id, report.columns, report.rows),
+          });
+      };
+      const request = { session, sql: statement.text, folder: script.folder, result: id };
+      const outcome = await attempt.perform('statement', request, onReport);
+      attempt.progress(outcome.rowsChanged ?? state.rowCount, 0);
+      return outcome;
+    }));
+  } catch (error) {
+    const details = detailsOf(error);
+    const { start, end } = details.span ?? { start: 0, end: statement.text.length };
+    const span = { start: statement.start + start, end: Math.min(statement.start + end, statement.end) };
+    const message = messageOf(error);
+    await update({
+      waitingFor: undefined,
+      ...(details.cancelled ? { status: 'cancelled' } : { status: 'failed', error: { message, span } }),
+    });
+    throw new Failure(message, { ...details, span });
+  }
+  await update({ status: 'completed', rowsChanged });
+}

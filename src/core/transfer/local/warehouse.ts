@@ -1,0 +1,142 @@
+import { Failure } from '../../../protocol/failure';
+import type { Piece } from '../../../protocol/source';
+import type { TextRow } from '../../../protocol/worker';
+import type { Attempt } from '../../runs/stage';
+import { countRows, scanSql, wholeFiles } from '../../sources/parquet-scan';
+import type { Query } from '../../sources/query';
+import { quoteName } from '../../sql/quote';
+import {
+  alreadyLoaded,
+  describeFields,
+  describeSource,
+  loadedSummary,
+  moveStep,
+  step,
+  type Transfer,
+} from '../context';
+import { commitRecord } from '../coverage';
+import { LEDGER_FORMAT } from '../ledger-format';
+import { mappingSignature } from '../mapping';
+import { findOutstanding } from '../outstanding';
+import { presenceSql, readPresence, verdict, type Presence } from '../presence';
+import { readWarehouseLedger } from './warehouse-ledger';
+import { WarehouseTable } from './warehouse-table';
+
+/** Loads a table of the workspace's warehouse, with its ledger entry, in one transaction. */
+export async function transferToWarehouse(transfer: Transfer, name: string): Promise<string> {
+  const { run, source, fields, mode, again, spec } = transfer;
+  const inWarehouse = (attempt: Attempt, access: 'read' | 'write', statements: string[]): Promise<TextRow[]> =>
+    attempt.perform('warehouse', { access, statements }, (reason) => {
+      run.note(`Waiting for ${reason}.`);
+    });
+  const reader =
+    (attempt: Attempt): Query =>
+    (sql) =>
+      inWarehouse(attempt, 'read', [sql]);
+  const mapping = mappingSignature(source.columns, fields);
+
+  const { table, ledger, outstanding } = await step(
+    transfer,
+    'target',
+    'Comparing with the target',
+    async (attempt) => {
+      const query = reader(attempt);
+      const ledger = await readWarehouseLedger(query, name);
+      const table = await WarehouseTable.read(query, transfer, name);
+      if (mode === 'upsert' && table.key.length === 0)
+        throw new Failure(`An upsert needs a primary key that the source fills. For a new table, name it with --key.`);
+      const countPresent = async (pieces: Piece[]): Promise<number> =>
+        (
+          await findPresent(
+            query,
+            transfer,
+            table,
+            pieces,
+            table.fields.filter(({ change }) => !change),
+          )
+        ).present;
+      const loads = table.isEmpty ? [] : ledger.loads;
+      const outstanding = await findOutstanding({
+        source,
+        table: name,
+        mode,
+        again,
+        mapping,
+        loads,
+        keyed: table.key.length > 0,
+        countPresent,
+      });
+      if (outstanding.pieces.length > 0) await table.checkValues(query, transfer, outstanding.pieces);
+      return { table, ledger, outstanding };
+    },
+  );
+  const { pieces, skipped } = outstanding;
+  const rows = countRows(pieces);
+  if (rows === 0 && skipped > 0) return alreadyLoaded(transfer, skipped, name);
+  transfer.preview({
+    fields: table.fields.map(({ source, target, type, change }) => ({
+      source: source.name,
+      target,
+      targetType: type,
+      change,
+      misfits: [],
+      losses: [],
+    })),
+  });
+  if (transfer.dryRun) {
+    const ddl = table.ddl().map((statement) => `${statement};`);
+    return [
+      describeSource(transfer, rows),
+      `Target: table ${name} in the warehouse`,
+      `Mode: ${mode}`,
+      ...describeFields(table.fields, ({ type }) => type),
+      ...ddl,
+    ].join('\n');
+  }
+
+  const load = {
+    format: LEDGER_FORMAT,
+    series: run.id,
+    again: outstanding.again,
+    location: source.location,
+    mapping,
+  } as const;
+  await moveStep(transfer, rows, async (attempt) => {
+    if ((await readWarehouseLedger(reader(attempt), name)).has(run.id)) return;
+    await inWarehouse(attempt, 'write', [
+      ...ledger.record(load, commitRecord(source, pieces, 0), { forget: table.isEmpty || mode === 'replace' }),
+      ...table.ddl(),
+      ...(mode === 'replace' ? [`DELETE FROM ${table.sql}`] : []),
+      ...(rows > 0 ? [insertSql(transfer, table, pieces)] : []),
+    ]);
+  });
+  const verify = async (attempt: Attempt): Promise<string> =>
+    verdict(
+      await findPresent(reader(attempt), transfer, table, rows > 0 ? pieces : wholeFiles(source), table.fields),
+      name,
+    );
+  const verified = spec.verify ? [await step(transfer, 'verify', 'Verifying', verify)] : [];
+  return [loadedSummary(transfer, rows, name), ...verified].join('\n');
+}
+
+function insertSql({ source, mode }: Transfer, table: WarehouseTable, pieces: Piece[]): string {
+  const names = (fields: { target: string }[]): string[] => fields.map(({ target }) => quoteName(target));
+  const insert = `INSERT INTO ${table.sql} (${names(table.fields).join(', ')}) SELECT ${table.fields.map((field) => table.valueOf(field)).join(', ')} FROM ${scanSql(source, pieces)}`;
+  if (mode !== 'upsert') return insert;
+  const updates = names(table.fields.filter((field) => !table.key.includes(field))).map(
+    (column) => `${column} = excluded.${column}`,
+  );
+  return `${insert} ON CONFLICT (${names(table.key).join(', ')}) DO ${updates.length > 0 ? `UPDATE SET ${updates.join(', ')}` : 'NOTHING'}`;
+}
+
+async function findPresent(
+  query: Query,
+  { source }: Transfer,
+  table: WarehouseTable,
+  pieces: Piece[],
+  fields: WarehouseTable['fields'],
+): Promise<Presence> {
+  const sent = `SELECT hash(${fields.map((field) => table.valueOf(field)).join(', ')}) AS digest FROM ${scanSql(source, pieces)}`;
+  const stored = `SELECT hash(${fields.map(({ target }) => quoteName(target)).join(', ')}) AS digest FROM ${table.sql}`;
+  return readPresence(await query(presenceSql(sent, stored)));
+}

@@ -1,0 +1,130 @@
+import { Failure } from '../../../protocol/failure';
+import type { Transfer } from '../context';
+import { fieldsNamed, findNamed, listNames, sameName, unknownColumns, type Field } from '../mapping';
+import { listedNames, type Loss } from '../spec';
+import { createdType, widerType } from './created-types';
+import { convert, type Conversion } from './fit/conversion';
+import type { Profile } from './profile';
+import type { Column, Table, UniqueKey } from './table';
+
+export interface PlannedField extends Conversion {
+  change?: 'create' | 'add' | 'widen';
+}
+
+/** A unique key that the transfer fills. */
+export interface FilledKey extends UniqueKey {
+  fields: Conversion[];
+}
+
+/** The table as it will be when it is loaded, and how each field gets into it. */
+export class Design {
+  fields: PlannedField[];
+  private readonly uniqueKeys: UniqueKey[];
+  private readonly upsertKeyName: string | undefined;
+
+  constructor(
+    private readonly transfer: Transfer,
+    readonly name: string,
+    readonly table: Table | undefined,
+    readonly profile: Profile,
+  ) {
+    const { spec, mode, fields } = transfer;
+    const named = fieldsNamed(fields, listedNames(spec.key), 'The key').map(({ target }) => target);
+    fieldsNamed(fields, Object.keys(spec.allow ?? {}), 'allow');
+    this.uniqueKeys =
+      table?.keys ?? (named.length > 0 ? [{ name: 'PRIMARY', parts: named.map((column) => ({ column })) }] : []);
+    if (table) checkColumns(transfer, name, table);
+    const upsertKey = mode === 'upsert' ? chooseUpsertKey(name, this.uniqueKeys, named, fields) : undefined;
+    this.upsertKeyName = upsertKey?.name;
+
+    // NULL matches nothing, so an upsert would add such a row each time.
+    const neverNull = upsertKey?.parts.map(({ column }) => column) ?? (table ? [] : named);
+    this.fields = fields.map((field) => {
+      const existing = findNamed(table?.columns ?? [], field.target);
+      const column = existing ?? {
+        name: field.target,
+        type: createdType(field.source, profile),
+        nullable: true,
+        collation: profile.exactCollation,
+      };
+      const nullable = column.nullable && !neverNull.some((part) => sameName(part, column.name));
+      return {
+        ...this.convert(field, { ...column, nullable }),
+        change: existing ? undefined : table ? 'add' : 'create',
+      };
+    });
+  }
+
+  get keys(): FilledKey[] {
+    return this.uniqueKeys.flatMap((key) => {
+      const fields = key.parts.flatMap(
+        ({ column }) => this.fields.find(({ target }) => sameName(target, column)) ?? [],
+      );
+      return fields.length === key.parts.length ? [{ ...key, fields }] : [];
+    });
+  }
+
+  /** The key that tells whether a row is in the table: the upsert's, or the first that has no NULLs. */
+  get rowKey(): FilledKey | undefined {
+    return this.keys.find(
+      ({ name, fields }) => name === (this.upsertKeyName ?? name) && fields.every(({ column }) => !column.nullable),
+    );
+  }
+
+  get transactional(): boolean {
+    return this.table?.transactional ?? this.profile.product !== 'AnalyticDB';
+  }
+
+  /** Plans wider columns for these fields, and tells whether any could be. */
+  widen(targets: Set<string>): boolean {
+    const before = this.fields;
+    this.fields = before.map((field) => {
+      const type =
+        targets.has(field.target) && !field.change
+          ? widerType(field.column.type, field.source, this.profile)
+          : undefined;
+      return type ? { ...this.convert(field, { ...field.column, type }), change: 'widen' } : field;
+    });
+    return this.fields.some((field, place) => field !== before[place]);
+  }
+
+  private convert(field: Field, column: Column): Conversion {
+    const allowed = Object.entries(this.transfer.spec.allow ?? {}).flatMap(([name, losses]): Loss[] =>
+      sameName(name, column.name) ? [losses].flat() : [],
+    );
+    return convert(field, column, allowed, this.profile);
+  }
+}
+
+function checkColumns({ fields, spec }: Transfer, name: string, { columns, hasTriggers }: Table): void {
+  const unknown = fields.filter(({ target }) => !findNamed(columns, target));
+  if (unknown.length > 0 && !spec.evolve) throw unknownColumns(unknown, name, columns);
+  const isFilled = (column: Column): boolean => fields.some(({ target }) => sameName(target, column.name));
+  const generated = columns.filter((column) => column.generated && isFilled(column));
+  if (generated.length > 0)
+    throw new Failure(`The server computes column ${listNames(generated)} of ${name}. Leave it out with --map.`);
+  const unfilled = columns.filter((column) => column.required && !isFilled(column));
+  if (unfilled.length > 0 && !hasTriggers) {
+    throw new Failure(
+      `Column ${listNames(unfilled)} of ${name} is NOT NULL and has no default, and no field fills it. Map a field to it, or give it a default.`,
+    );
+  }
+}
+
+function chooseUpsertKey(table: string, keys: UniqueKey[], named: string[], fields: Field[]): UniqueKey {
+  const within = (key: UniqueKey, names: string[]): boolean =>
+    key.parts.every(({ column }) => names.some((name) => sameName(name, column)));
+  const filled = fields.map(({ target }) => target);
+  const chosen = keys.find((key) =>
+    named.length > 0 ? key.parts.length === named.length && within(key, named) : within(key, filled),
+  );
+  if (chosen) return chosen;
+  if (keys.length === 0)
+    throw new Failure(
+      `An upsert needs a key, and ${table} has none. Add a primary key; for a new table, name it with --key.`,
+    );
+  const known = keys.map(({ parts }) => `(${parts.map(({ column }) => column).join(', ')})`).join(' and ');
+  throw new Failure(
+    `An upsert matches rows on a unique key that the source fills. The unique keys of ${table} are ${known}.`,
+  );
+}

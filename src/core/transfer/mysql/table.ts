@@ -1,0 +1,117 @@
+import { Failure } from '../../../protocol/failure';
+import type { MysqlConnection } from '../../mysql/connection';
+import { ERRNO, errnoOf, isDenied } from '../../mysql/errors';
+import { mysqlName, mysqlText } from '../../mysql/quote';
+import { readCharset, type Charset } from './charset';
+import type { Profile } from './profile';
+
+export interface Column {
+  name: string;
+  /** As the server shows it. */
+  type: string;
+  nullable: boolean;
+  /** An INSERT that leaves it out fails. */
+  required?: boolean;
+  generated?: boolean;
+  collation?: string;
+  /** Absent for utf8mb4, which holds any text. */
+  charset?: Charset;
+}
+
+export interface UniqueKey {
+  name: string;
+  parts: { column: string; prefix?: number }[];
+}
+
+export interface Table {
+  columns: Column[];
+  /** The primary key is first. */
+  keys: UniqueKey[];
+  transactional: boolean;
+  /** As far as the user may see. */
+  hasTriggers: boolean;
+  /** Unknown to a user who may not read it. */
+  isEmpty: boolean | undefined;
+}
+
+export async function readTable(
+  connection: MysqlConnection,
+  name: string,
+  profile: Profile,
+): Promise<Table | undefined> {
+  const table = mysqlName(name);
+  const shown = await connection.rows(`SHOW FULL COLUMNS FROM ${table}`).catch((error: unknown) => {
+    if (errnoOf(error) === ERRNO.noSuchTable) return undefined;
+    throw error;
+  });
+  if (!shown) return undefined;
+
+  const charsets = new Map<string, Charset>();
+  const columns: Column[] = [];
+  for (const [column, type, collation, nullable, , fallback, extra] of shown) {
+    const charsetName = collation?.split('_')[0] ?? 'utf8mb4';
+    const needsCharset = charsetName !== 'utf8mb4' && profile.product !== 'AnalyticDB';
+    if (needsCharset && !charsets.has(charsetName))
+      charsets.set(charsetName, await readCharset(connection, charsetName));
+    const generated = /(VIRTUAL|STORED|PERSISTENT) GENERATED/i.test(extra ?? '');
+    columns.push({
+      name: column ?? '',
+      type: type ?? '',
+      nullable: nullable === 'YES',
+      required:
+        nullable !== 'YES' &&
+        fallback === null &&
+        !generated &&
+        !/auto_increment/i.test(extra ?? '') &&
+        !type?.startsWith('enum'),
+      generated,
+      collation: collation ?? undefined,
+      charset: charsets.get(charsetName),
+    });
+  }
+
+  const isEmpty = await connection.rows(`SELECT 1 FROM ${table} LIMIT 1`).then(
+    (rows) => rows.length === 0,
+    (error: unknown) => {
+      if (isDenied(error)) return undefined;
+      throw error;
+    },
+  );
+  const behaviour =
+    profile.product === 'AnalyticDB'
+      ? { transactional: false, hasTriggers: false }
+      : await readBehaviour(connection, name);
+  return { columns, keys: await readKeys(connection, table), isEmpty, ...behaviour };
+}
+
+async function readBehaviour(
+  connection: MysqlConnection,
+  name: string,
+): Promise<Pick<Table, 'transactional' | 'hasTriggers'>> {
+  const [[kind, transactions, triggers] = []] = await connection.rows(
+    `SELECT t.table_type, e.transactions, (SELECT COUNT(*) FROM information_schema.triggers
+       WHERE event_object_schema = DATABASE() AND event_object_table = ${mysqlText(name)})
+     FROM information_schema.tables t LEFT JOIN information_schema.engines e ON e.engine = t.engine
+     WHERE t.table_schema = DATABASE() AND t.table_name = ${mysqlText(name)}`,
+  );
+  if (kind === 'VIEW') throw new Failure(`${name} is a view. Load the table behind it.`);
+  return { transactional: transactions === 'YES', hasTriggers: triggers !== '0' };
+}
+
+async function readKeys(connection: MysqlConnection, table: string): Promise<UniqueKey[]> {
+  const keys = new Map<string, UniqueKey>();
+  for (const [, nonUnique, index, , column, , , prefix] of await connection.rows(`SHOW INDEX FROM ${table}`)) {
+    if (nonUnique !== '0' || !index) continue;
+    const key = keys.get(index) ?? { name: index, parts: [] };
+    // A part that is an expression has no column, so no mapping ever fills its key.
+    key.parts.push({ column: column ?? '', prefix: prefix ? Number(prefix) : undefined });
+    keys.set(index, key);
+  }
+  return [...keys.values()].sort((a, b) => Number(b.name === 'PRIMARY') - Number(a.name === 'PRIMARY'));
+}
+
+export async function readDefinition(connection: MysqlConnection, name: string): Promise<string> {
+  await connection.execute('SET sql_quote_show_create = 1');
+  const [[, definition] = []] = await connection.rows(`SHOW CREATE TABLE ${mysqlName(name)}`);
+  return definition ?? '';
+}

@@ -1,0 +1,132 @@
+import { Failure } from '../../protocol/failure';
+import type { ParquetSource, Piece } from '../../protocol/source';
+import { countOf, formatCount } from '../../protocol/wording';
+import { countRows, wholeFiles } from '../sources/parquet-scan';
+import { coverageOf, type Coverage } from './coverage';
+import type { Load } from './ledger-format';
+import type { Mode } from './spec';
+
+const WITNESS_ROWS = 100;
+const WITNESS_FILES = 3;
+
+export interface Question {
+  source: ParquetSource;
+  table: string;
+  mode: Mode;
+  again: boolean;
+  mapping: string;
+  /** The table's ledger. It is empty for a table that is. */
+  loads: Load[];
+  /** The target would refuse a row that it already has. */
+  keyed: boolean;
+  /** Looks in the table itself, and counts the pieces' rows that it holds. */
+  countPresent(pieces: Piece[]): Promise<number>;
+}
+
+export interface Outstanding {
+  pieces: Piece[];
+  /** The rows that are in the table already, and how many of those were set aside instead. */
+  skipped: number;
+  skippedRejected: number;
+  /** The series that this run continues. */
+  resumes?: Load;
+  /** The files are loaded from the start, whatever the ledger says of them. */
+  again: boolean;
+}
+
+const ONCE_MORE =
+  'Use --again to load the whole source once more, or --mode upsert or --mode replace to bring the table in line with it.';
+
+/**
+ * Decides which rows are still to be loaded. The ledger says what was committed, but not what has happened to the
+ * table since, so no row is skipped on its word alone.
+ */
+export async function findOutstanding(question: Question): Promise<Outstanding> {
+  const { source, mode, loads } = question;
+  const repeats = question.again || mode === 'upsert' || mode === 'replace';
+  const everything = {
+    pieces: wholeFiles(source).filter(({ end }) => end > 0),
+    skipped: 0,
+    skippedRejected: 0,
+    again: true,
+  };
+  const coverage = coverageOf(source, loads);
+  const { unfinished, loaded, remaining, rejected } = coverage;
+  if (repeats && !unfinished) return everything;
+
+  const doubt = doubtOfLedger(question, coverage) ?? (await doubtOfTable(question, coverage));
+  if (doubt === undefined) {
+    return {
+      pieces: remaining,
+      skipped: countRows(loaded),
+      skippedRejected: rejected,
+      resumes: unfinished,
+      again: unfinished?.again ?? false,
+    };
+  }
+  if (repeats || doubt === 'gone') return everything;
+  throw new Failure(`${doubt.reason} Nothing was written. ${doubt.remedy ?? ONCE_MORE}`);
+}
+
+/** `gone`: none of the loaded rows are left, and a key would stop any from doubling. */
+type Doubt = { reason: string; remedy?: string } | 'gone' | undefined;
+
+function doubtOfLedger({ table, mode, mapping }: Question, coverage: Coverage): Doubt {
+  const { changed, vanished, mappings, unfinished, loaded, remaining } = coverage;
+  if (changed[0])
+    return { reason: `The source has changed: ${changed[0]} is not the file that was loaded into ${table} before.` };
+  const other = [...mappings].find((used) => used !== mapping);
+  if (other)
+    return {
+      reason: `The mapping has changed: this source was loaded into ${table} before with the mapping "${other}".`,
+    };
+  if (mode === 'incremental') return undefined;
+  const onlyNew = `Use --mode incremental to load only the new files. ${ONCE_MORE}`;
+  if (vanished[0] && (remaining.length > 0 || mode === 'replace')) {
+    return {
+      reason: `The source has changed: ${vanished[0]} was loaded into ${table} and is gone, and other files may hold its rows.`,
+      remedy: onlyNew,
+    };
+  }
+  if (!unfinished && loaded.length > 0 && remaining.length > 0) {
+    return {
+      reason: `The source has changed: ${countOf(countRows(loaded), 'row')} of it were loaded into ${table} before, and it has new files.`,
+      remedy: onlyNew,
+    };
+  }
+  return undefined;
+}
+
+async function doubtOfTable(
+  question: Question,
+  { loaded, remaining, rejected, touched, vanished }: Coverage,
+): Promise<Doubt> {
+  const { table, mode, keyed } = question;
+  const count = async (pieces: Piece[]): Promise<number> => (pieces.length > 0 ? question.countPresent(pieces) : 0);
+  if (mode === 'incremental') {
+    if (vanished[0] && !keyed && (await count(remaining)) * 2 > countRows(remaining)) {
+      return {
+        reason: `Most rows of the new files are in ${table} already, and ${vanished[0]} is gone: the files may have been rewritten.`,
+      };
+    }
+    // Old rows may be deleted or edited on purpose here, so it is enough that the table has not been started over.
+    const witnesses = loaded
+      .slice(-WITNESS_FILES)
+      .map((piece) => ({ ...piece, end: Math.min(piece.end, piece.start + WITNESS_ROWS) }));
+    if ((await count(witnesses)) > 0 || (await count(loaded)) > 0) {
+      const isSame = (await count(touched)) + rejected >= countRows(touched);
+      return isSame
+        ? undefined
+        : {
+            reason: `The source has changed: a loaded file was written again, and not all of its rows are in ${table}.`,
+          };
+    }
+  }
+  const present = mode === 'incremental' ? 0 : await count(loaded);
+  const missing = countRows(loaded) - rejected - present;
+  if (missing <= 0) return undefined;
+  if (present === 0 && keyed) return 'gone';
+  return {
+    reason: `This source was loaded into ${table} before, but ${formatCount(missing)} of those ${countOf(missing + present, 'row')} are no longer there as they were: the table or the source has changed.`,
+  };
+}

@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import type { DuckDBInstance } from '@duckdb/node-api';
+import type { WorkerOptions } from '../protocol/worker';
+import { openDuckDb, queryText, withConnection } from './duckdb';
+import { Session } from './session';
+import { Spool } from './spool';
+import { Warehouse } from './warehouse';
+
+/** All that a worker holds in DuckDB. */
+export class Database {
+  private readonly sessions = new Map<string, Session>();
+  private opening: Promise<Spool> | undefined;
+
+  private constructor(
+    readonly instance: DuckDBInstance,
+    readonly warehouse: Warehouse,
+    readonly root: string,
+    readonly scratch: string,
+  ) {}
+
+  static async open({ root, warehouseFile, scratch }: WorkerOptions): Promise<Database> {
+    const instance = await openDuckDb({ temp_directory: join(scratch, 'spill') });
+    return new Database(instance, new Warehouse(await instance.connect(), warehouseFile), root, scratch);
+  }
+
+  /** Opened on first use, which a transfer never makes. */
+  spool(): Promise<Spool> {
+    return (this.opening ??= Spool.open(this.scratch));
+  }
+
+  session(id: string): Session {
+    const session = this.sessions.get(id) ?? new Session(this.instance, this.warehouse);
+    this.sessions.set(id, session);
+    return session;
+  }
+
+  async endSession(id: string): Promise<void> {
+    const session = this.sessions.get(id);
+    this.sessions.delete(id);
+    await session?.close();
+  }
+
+  /** After an internal error, DuckDB refuses everything until it is restarted. */
+  async isBroken(): Promise<boolean> {
+    const probe = withConnection(this.instance, new AbortController().signal, (connection) =>
+      queryText(connection, 'SELECT 1'),
+    );
+    return probe.then(
+      () => false,
+      (error: unknown) => String(error).includes('has been invalidated'),
+    );
+  }
+}

@@ -1,0 +1,56 @@
+import { ResultReturnType, StatementType, type DuckDBConnection } from '@duckdb/node-api';
+import { Sources } from '../core/sources/sources';
+import { resolvePaths, type ResolvedSql } from '../core/sql/resolve-paths';
+import { Failure } from '../protocol/failure';
+import type { OutputOf, StatementReport, StatementRequest } from '../protocol/worker';
+import type { Call } from './call';
+import { explain, queryText } from './duckdb';
+
+/** Runs one of the user's statements, and spools its rows. */
+export async function runStatement(
+  request: StatementRequest,
+  call: Call<StatementReport>,
+): Promise<OutputOf<'statement'>> {
+  const { database, signal } = call;
+  const report = (update: StatementReport): void => void call.report(update);
+  if (request.sql.includes('\0')) throw new Failure('The statement holds a NUL character. Write it as chr(0).');
+  const resolved = await resolvePaths(request.sql, [request.folder, database.root], new Sources(call.query));
+  const spool = await database.spool();
+
+  const execute = async (connection: DuckDBConnection): Promise<OutputOf<'statement'>> => {
+    const timeZone = (await queryText(connection, "SELECT current_setting('TimeZone')").catch(() => ['UTC'])).join();
+    const result = await connection.stream(resolved.sql);
+    try {
+      if (result.returnType === ResultReturnType.QUERY_RESULT)
+        await spool.fill(request.result, result, timeZone, signal, report);
+      const counted =
+        result.returnType === ResultReturnType.CHANGED_ROWS &&
+        (result.statementType !== StatementType.CREATE || result.rowsChanged > 0);
+      return counted ? { rowsChanged: result.rowsChanged } : {};
+    } finally {
+      result.closeSync();
+    }
+  };
+  const onWait = (reason: string | undefined): void => {
+    report({ type: 'waiting', for: reason });
+  };
+  return database
+    .session(request.session)
+    .run(request.sql, signal, onWait, execute)
+    .catch((error: unknown) => {
+      throw error instanceof Failure ? error : located(error, resolved);
+    });
+}
+
+function located(error: unknown, resolved: ResolvedSql): Failure {
+  const { kind, message, at } = explain(error);
+  const bytes = Buffer.from(resolved.sql);
+  const offsetOf = (byte: number): number => bytes.toString('utf8', 0, byte).length;
+  // An error at the end of the input marks the last character.
+  const start = at && Math.min(offsetOf(at.start), resolved.sql.trimEnd().length - 1);
+  const span =
+    at && start !== undefined
+      ? resolved.originalSpan(start, Math.max(offsetOf(at.start + at.length), start + 1))
+      : undefined;
+  return new Failure(kind ? `${kind} Error: ${message}` : message, { span });
+}

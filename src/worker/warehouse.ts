@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { pause } from '../core/cancel';
+import { Turns } from '../core/turns';
+import { quoteText } from '../core/sql/quote';
+import { Failure, messageOf } from '../protocol/failure';
+import { queryText } from './duckdb';
+
+const WAIT_LIMIT_MS = 10 * 60_000;
+const POLL_MS = 25;
+const LOCKED = /could not set lock|conflicting lock|used by another process|already open in/i;
+
+export type Access = 'read' | 'write';
+
+export interface Lease {
+  access: Access;
+  release(): Promise<void>;
+}
+
+/**
+ * The workspace's tables, in one DuckDB file. One process may write such a file or many may read it,
+ * so it is attached only while a statement or a transaction holds a lease.
+ */
+export class Warehouse {
+  private attached: Access | undefined;
+  private leases = 0;
+  private readonly turns = new Turns();
+
+  constructor(
+    private readonly connection: DuckDBConnection,
+    private readonly file: string,
+  ) {}
+
+  async lease(access: Access, signal: AbortSignal, onWait: (reason: string | undefined) => void): Promise<Lease> {
+    const deadline = Date.now() + WAIT_LIMIT_MS;
+    let waited = false;
+    while (!(await this.turns.take(() => this.tryAttach(access)))) {
+      if (Date.now() > deadline) {
+        throw new Failure(
+          'The warehouse has been in use for 10 minutes by another statement or an open transaction. End that, and run this again.',
+        );
+      }
+      if (!waited) onWait('the warehouse, which another statement or an open transaction is using');
+      waited = true;
+      await pause(POLL_MS, signal);
+    }
+    if (waited) onWait(undefined);
+    return { access, release: () => this.turns.take(() => this.detachIfIdle()) };
+  }
+
+  private async tryAttach(access: Access): Promise<boolean> {
+    if (this.attached === 'read' && access === 'write') return false;
+    try {
+      if (!this.attached) {
+        if (access === 'read' && !existsSync(this.file)) await this.run(`${this.attachSql('write')}; DETACH warehouse`);
+        await this.run(this.attachSql(access));
+        this.attached = access;
+      }
+    } catch (error) {
+      if (LOCKED.test(messageOf(error))) return false;
+      throw new Failure(`Can't open the warehouse ${this.file}: ${messageOf(error)}`);
+    }
+    this.leases++;
+    return true;
+  }
+
+  private async detachIfIdle(): Promise<void> {
+    if (--this.leases > 0) return;
+    this.attached = undefined;
+    await this.run('DETACH DATABASE IF EXISTS warehouse');
+  }
+
+  private attachSql(access: Access): string {
+    return `ATTACH ${quoteText(this.file)} AS warehouse${access === 'read' ? ' (READ_ONLY)' : ''}`;
+  }
+
+  private async run(sql: string): Promise<void> {
+    await queryText(this.connection, sql);
+  }
+}
