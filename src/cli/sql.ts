@@ -29,7 +29,10 @@ export function addSqlCommand(program: Command): void {
     .command('sql')
     .description('run SQL files, and print their results')
     .argument('[file...]', 'SQL files; - is standard input')
-    .option('-e, --execute <sql>', 'run this SQL after the files', (sql, earlier: string[] = []) => [...earlier, sql])
+    .option('-e, --execute <sql>', 'run this SQL after the files', (sql: string, earlier?: string[]) => [
+      ...(earlier ?? []),
+      sql,
+    ])
     .addOption(new Option('--format <format>', 'how to print rows').choices(PRINT_FORMATS).default('table'))
     .option('--parallel', 'queue all the files at once');
   withWorkOptions(command).action(async (files: string[], options: SqlOptions) => {

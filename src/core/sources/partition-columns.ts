@@ -43,7 +43,9 @@ function typeOf(values: string[]): string {
   if (all((value) => /^(0|-?[1-9]\d{0,8})$/.test(value))) return 'INTEGER';
   if (all((value) => /^(0|-?[1-9]\d{0,17})$/.test(value))) return 'BIGINT';
   const isDate = (value: string): boolean =>
-    /^[1-9]\d{3}-\d\d-\d\d$/.test(value) && new Date(value).toJSON()?.startsWith(value);
+    /^[1-9]\d{3}-\d\d-\d\d$/.test(value) &&
+    !isNaN(Date.parse(value)) &&
+    new Date(value).toISOString().startsWith(value);
   return all(isDate) ? 'DATE' : 'VARCHAR';
 }
 

@@ -65,7 +65,7 @@ async function writePartition(
   partition: Partition,
   claim: string | undefined,
 ): Promise<void> {
-  const { design, source } = plan;
+  const { design } = plan;
   // With no ledger to tell whether the last try landed, only a key makes writing the same rows again harmless.
   const overwrite = partition.outcome === 'unsure' && !claim ? design.rowKey : plan.overwrite;
   let bytes = 0;
