@@ -35,14 +35,18 @@ function decimal(point: '.' | ','): Reading {
   };
 }
 
+/** A number's digits without its sign, point, exponent and outer zeros. */
+export function significand(number: string): string {
+  return `trim(replace(regexp_extract(${number}::VARCHAR, '[0-9.]+'), '.', ''), '0')`;
+}
+
+/** Whether the nearest DOUBLE prints with the same digits. */
+export function survivesAsDouble(text: string): string {
+  return `(${significand(`TRY_CAST(${text} AS DOUBLE)`)} = ${significand(text)})`;
+}
+
 const double: Reading = {
-  // A DOUBLE keeps any 15 digits, and a longer number only if that is how it prints.
-  fits: (text) => {
-    const digits = `length(trim(replace(regexp_extract(${text}, '[0-9.]+'), '.', ''), '0'))`;
-    const significand = (sql: string): string => `trim(replace(regexp_extract(${sql}, '[0-9.]+'), '.', ''), '0')`;
-    const printsSame = `${significand(`TRY_CAST(${text} AS DOUBLE)::VARCHAR`)} = ${significand(text)}`;
-    return `${matches(text, String.raw`${WHOLE}(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?`)} AND (${digits} <= 15 OR ${printsSame})`;
-  },
+  fits: (text) => `${matches(text, String.raw`${WHOLE}(\.[0-9]+)?([eE][-+]?[0-9]+)?`)} AND ${survivesAsDouble(text)}`,
   // 12E3 may be a product code; a number in this form has a point or a signed exponent.
   measures: (text) => [`count_if(regexp_matches(${text}, '[.]|[eE][-+]'))`],
   type: ([plainlyNumbers]) => (plainlyNumbers ? 'DOUBLE' : undefined),
@@ -82,7 +86,11 @@ export async function typeTextColumns(
   const narrow = async (rows: string): Promise<void> => {
     if (trials.length === 0) return;
     const lists = trials.map(({ text, reading }) => {
-      const figures = [`count_if(NOT (${reading.fits(text)}))`, `count(${text})`, ...(reading.measures?.(text) ?? [])];
+      const figures = [
+        `count_if(${text} IS NOT NULL AND (${reading.fits(text)}) IS NOT TRUE)`,
+        `count(${text})`,
+        ...(reading.measures?.(text) ?? []),
+      ];
       return `array_to_string([${figures.map((figure) => `coalesce(${figure}, 0)`).join(', ')}], ' ')`;
     });
     const [row = []] = await query(`SELECT ${lists.join(', ')} FROM ${rows}`);

@@ -1,10 +1,10 @@
 import { tokenize, type Token } from './tokens';
 
 /**
- * `table`: `FROM 'path'`. `read`: a path that a reading function or statement takes.
+ * `table`: `FROM 'path'`. `described`: `DESCRIBE 'path'`. `read`: a path that a reading function or statement takes.
  * `write`: a path that may not exist yet.
  */
-export type PathUse = 'table' | 'read' | 'write';
+export type PathUse = 'table' | 'described' | 'read' | 'write';
 
 export interface PathLiteral {
   path: string;
@@ -17,8 +17,11 @@ export interface PathLiteral {
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
 const READER = /^(read_\w+|parquet_\w+|sniff_csv|glob)$/;
-const BEFORE_TABLE = words('from join describe summarize pivot unpivot');
-const AFTER_TABLES = words('select where group having window qualify order limit union except intersect set returning');
+const BEFORE_TABLE = words('from join using pivot unpivot');
+const DESCRIBES = words('describe desc show summarize');
+const AFTER_TABLES = words(
+  'values select where group having window qualify order limit union except intersect set returning',
+);
 const FUNCTIONS_WITH_FROM = words('extract trim substring overlay');
 const NOT_AN_ALIAS = new Set([
   ...AFTER_TABLES,
@@ -54,7 +57,8 @@ export function findPathLiterals(sql: string): PathLiteral[] {
       if (statement === 'import') return 'read';
       if (/^(attach|export)$/.test(statement)) return /^(as|use)$/.test(before) ? undefined : 'write';
     }
-    if (BEFORE_TABLE.has(before) ? isClause(index - 1) : before === ',' && scope.listsTables) return 'table';
+    if (DESCRIBES.has(before)) return 'described';
+    if (BEFORE_TABLE.has(before) ? isClause(index - 1) : /^[,(:]$/.test(before) && scope.listsTables) return 'table';
     const isArgument = scope.listsPaths ? /^[[,]$/.test(before) : before === '(' && READER.test(scope.opener);
     return isArgument ? 'read' : undefined;
   };
@@ -64,7 +68,9 @@ export function findPathLiterals(sql: string): PathLiteral[] {
     if (/^[([{]$/.test(word)) {
       const listsPaths = word === '[' && wordAt(index - 1) === '(' && READER.test(scope.opener);
       outer.push(scope);
-      scope = { opener: wordAt(index - 1), listsTables: false, listsPaths };
+      const opener = wordAt(index - 1);
+      const groupsTables = word === '(' && scope.listsTables && /^(from|join|,|\()$/.test(opener);
+      scope = { opener, listsTables: groupsTables, listsPaths };
     } else if (/^[)\]}]$/.test(word)) {
       scope = outer.pop() ?? scope;
     } else if (word === 'from' && isClause(index)) {
@@ -74,11 +80,12 @@ export function findPathLiterals(sql: string): PathLiteral[] {
     }
     const path = pathIn(token);
     const use = path === undefined ? undefined : useAt(index);
-    if (path === undefined || !use || (token.kind === 'quoted-name' && use !== 'table')) return;
+    if (path === undefined || !use || (token.kind === 'quoted-name' && use !== 'table' && use !== 'described')) return;
     const next = tokens[index + 1];
     // In "my schema".orders, the quoted name is not a file.
     if (next?.text === '.') return;
-    const aliased = next !== undefined && next.kind !== 'symbol' && !NOT_AN_ALIAS.has(wordAt(index + 1));
+    const isNamedAfter = next !== undefined && next.kind !== 'symbol' && !NOT_AN_ALIAS.has(wordAt(index + 1));
+    const aliased = isNamedAfter || wordAt(index - 1) === ':';
     found.push({ path, use, start: token.start, end: token.end, aliased });
   });
   return found;

@@ -27,6 +27,7 @@ export async function resolvePaths(
     if (use === 'read') return quoteText(readablePath(location));
     if (!namesDataFiles(path, location, original.includes(quoteText(path)))) return undefined;
     const relation = await sources.relation(location, { live: storesQuery(original) });
+    if (use === 'described') return `FROM ${relation}`;
     return aliased ? relation : `${relation} AS ${quoteName(basename(path).split('.').find(Boolean) ?? 'files')}`;
   };
 

@@ -1,0 +1,71 @@
+import type { SourceColumn } from '../../protocol/source';
+import { JSON_STRING } from '../sql/export-sql';
+import { quoteName, quoteText } from '../sql/quote';
+import { describeColumns, type Query } from './query';
+import { survivesAsDouble } from './text-typing';
+
+export interface TextReader {
+  /** A relation over a list of files or a glob, given as SQL. It has `file_index` and `filename` too. */
+  read: (files: string) => string;
+  columns: SourceColumn[];
+  /** The columns that are read as text, and may be something else. */
+  untyped: SourceColumn[];
+}
+
+// DuckDB looks for quotes only in the first rows, and would take a row that starts with # for a comment.
+const CSV_OPTIONS = `all_varchar = true, quote = '"', escape = '"', comment = '', union_by_name = true`;
+const LONG_NUMBER = String.raw`-?\d[\d.]{15,}(?:[eE][-+]?\d+)?`;
+
+export async function csvReader(query: Query, files: string): Promise<TextReader> {
+  const read = (paths: string): string => `read_csv(${paths}, ${CSV_OPTIONS}, hive_partitioning = false)`;
+  const columns = await describeColumns(query, `FROM ${read(files)}`);
+  return { read, columns, untyped: columns };
+}
+
+/** DuckDB finds the structure. It would also guess at strings such as 01-02-2024, and round long numbers. */
+export async function jsonReader(query: Query, files: string): Promise<TextReader> {
+  const whole = 'sample_size = -1, maximum_sample_files = -1, hive_partitioning = false';
+  const detected = await describeColumns(query, `FROM read_json(${files}, ${whole})`);
+  const unguessed = detected.map((column) => asText(column, /DATE|UUID|TIME\w*( WITH TIME ZONE)?/));
+  const rounded = await columnsThatRound(query, files, unguessed);
+  const columns = unguessed.map((column) => (rounded.includes(column) ? asText(column, /DOUBLE/) : column));
+  const types = columns.map(({ name, type }) => `${quoteText(name)}: ${quoteText(type)}`).join(', ');
+  return {
+    read: (paths) =>
+      rounded.length > 0
+        ? readWithNumbersQuoted(paths, columns)
+        : `read_json(${paths}, columns = {${types}}, records = 'auto', hive_partitioning = false)`,
+    columns,
+    untyped: columns.filter(({ type }, place) => type === 'VARCHAR' && detected[place]?.type !== 'VARCHAR'),
+  };
+}
+
+/** Replaces these types at any depth, and leaves the names of fields alone. */
+function asText({ name, type }: SourceColumn, types: RegExp): SourceColumn {
+  const namesOrTypes = new RegExp(String.raw`"[^"]*"|\b(${types.source})(?=[[,)]|$)`, 'g');
+  return { name, type: type.replace(namesOrTypes, (found) => (found.startsWith('"') ? found : 'VARCHAR')) };
+}
+
+async function columnsThatRound(query: Query, files: string, columns: SourceColumn[]): Promise<SourceColumn[]> {
+  const withDoubles = columns.filter((column) => asText(column, /DOUBLE/).type !== column.type);
+  const hasRecords = columns.length > 1 || columns[0]?.name !== 'json';
+  if (withDoubles.length === 0 || !hasRecords) return [];
+  const tests = withDoubles.map(({ name }) => {
+    const numbers = `regexp_extract_all(to_json(${quoteName(name)}), ${quoteText(`"(${LONG_NUMBER})"`)}, 1)`;
+    return `bool_or(len(list_filter(${numbers}, lambda n: NOT ${survivesAsDouble('n')})) > 0)`;
+  });
+  const texts = withDoubles.map((column) => asText(column, /DOUBLE/));
+  const onlyLong = ` WHERE regexp_matches(json, ${quoteText(LONG_NUMBER)})`;
+  const [found = []] = await query(`SELECT ${tests.join(', ')} FROM ${readWithNumbersQuoted(files, texts, onlyLong)}`);
+  return withDoubles.filter((_, place) => found[place] === 'true');
+}
+
+/** DuckDB's parser has rounded a number before any type applies, so long ones are made strings first. */
+function readWithNumbersQuoted(files: string, columns: SourceColumn[], where = ''): string {
+  // A match is a string or a number. JSON has no raw control character, so one can mark where the number is.
+  const marked = String.raw`regexp_replace(json, ${quoteText(`(${JSON_STRING})|(${LONG_NUMBER})`)}, '\1' || chr(1) || '\2' || chr(1), 'g')`;
+  const quoted = `replace(replace(${marked}, chr(1) || chr(1), ''), chr(1), '"')`;
+  const structure = JSON.stringify(Object.fromEntries(columns.map(({ name, type }) => [name, type])));
+  return `(SELECT unnest(json_transform(${quoted}, ${quoteText(structure)})), file_index, filename
+    FROM read_json_objects(${files}, format = 'auto', hive_partitioning = false)${where})`;
+}
