@@ -1,7 +1,6 @@
-import * as vscode from 'vscode';
 import { serverName, type MysqlAddress } from '../../core/mysql/address';
 import { cancellation, detailsOf } from '../../protocol/failure';
-import { withoutLinks } from '../shared/plain-text';
+import { withProgressIfSlow } from '../shared/slow-progress';
 import { requireTrust } from '../shared/trust';
 
 export const WRONG_PASSWORD = 'The server refused the login.';
@@ -25,13 +24,14 @@ export async function logIn(address: MysqlAddress, askAgain: () => Promise<Mysql
 async function listTablesWithProgress(address: MysqlAddress): Promise<string[]> {
   requireTrust();
   const { listTables } = await import('../../core/mysql/catalog');
-  const title = withoutLinks(`Connecting to ${serverName(address)}…`);
-  return vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+  const listing = listTables(address);
+  return withProgressIfSlow(
+    `Connecting to ${serverName(address)}…`,
+    listing,
     (_, token) =>
       new Promise((resolve, reject) => {
         token.onCancellationRequested(() => reject(cancellation()));
-        listTables(address).then(resolve, reject);
+        listing.then(resolve, reject);
       }),
   );
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { ResultsHost, ResultsPage, TabsUpdate } from '../../protocol/results-page';
+import { reportingErrors } from '../shared/notify';
 import { openPage, type OpenPage } from '../shared/page';
 import type { ScriptRun } from '../sql/script-run';
 import { copyCell } from './copy-cell';
@@ -7,12 +8,17 @@ import type { ResultTabs } from './result-tabs';
 
 export const RESULTS_VIEW = 'lakedeck.results';
 
+/** One quick statement's updates go out without waiting. In a long script they merge, or the page would fall behind. */
+const MAX_UNANSWERED = 3;
+
 /** Keeps the results page in step with the tabs, sending only what has changed. */
 export class ResultsView implements vscode.WebviewViewProvider {
   private view?: vscode.WebviewView;
   /** Set once the page is ready for updates. */
   private page?: OpenPage<ResultsPage>;
   private readonly unsent = new Set<number>();
+  private readonly unanswered = new Set<TabsUpdate>();
+  private isBehind = false;
   private previewed?: number;
   private sending?: NodeJS.Immediate;
 
@@ -37,6 +43,7 @@ export class ResultsView implements vscode.WebviewViewProvider {
         this.page = page;
         this.previewed = undefined;
         this.unsent.clear();
+        this.unanswered.clear();
         this.sendSoon(tabs.ids);
       },
       select: (tab) => tabs.select(tab),
@@ -61,8 +68,25 @@ export class ResultsView implements vscode.WebviewViewProvider {
     for (const id of ids) this.unsent.add(id);
     this.sending ??= setImmediate(() => {
       this.sending = undefined;
-      void this.page?.remote.update.asEvent(this.takeUpdate());
+      void reportingErrors(() => this.send());
     });
+  }
+
+  private async send(): Promise<void> {
+    this.isBehind = this.unanswered.size >= MAX_UNANSWERED;
+    if (this.isBehind) return;
+    const update = this.takeUpdate();
+    this.unanswered.add(update);
+    try {
+      await this.page?.remote.update(update);
+    } finally {
+      this.onAnswer(update);
+    }
+  }
+
+  private onAnswer(update: TabsUpdate): void {
+    this.unanswered.delete(update);
+    if (this.isBehind) this.sendSoon([]);
   }
 
   private takeUpdate(): TabsUpdate {

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
+import { cancellation } from '../../protocol/failure';
 import { connect, type Remote } from '../../protocol/rpc';
 
 export interface OpenPage<Page extends object> {
@@ -47,7 +48,7 @@ export function openPage<Page extends object>(
     remote,
     dispose: (): void => {
       subscription?.dispose();
-      remote.$close();
+      remote.$close(cancellation());
     },
   };
 }

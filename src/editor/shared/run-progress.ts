@@ -1,16 +1,14 @@
-import * as vscode from 'vscode';
 import type { Run, RunEnd } from '../../core/runs/run';
 import { describeProgress } from '../../protocol/wording';
 import { withoutLinks } from './plain-text';
+import { withProgressIfSlow } from './slow-progress';
 
 /** By the clock, not by events: a countdown moves while nothing happens. */
 const REFRESH_MS = 250;
 
 /** Shows a run in a notification with a bar and a Cancel button, until it ends. */
-export async function showRunProgress(run: Run): Promise<RunEnd> {
-  const title = withoutLinks(run.state.start.title);
-  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-  return vscode.window.withProgress(options, async (progress, token) => {
+export function showRunProgress(run: Run): Promise<RunEnd> {
+  return withProgressIfSlow(run.state.start.title, run.done, (progress, token) => {
     token.onCancellationRequested(() => run.cancel());
     let shownPercent = 0;
     const report = (): void => {

@@ -45,9 +45,10 @@ export class ScriptRun {
     return finished ? (this.lastWithRows ?? this.lastStarted) : this.lastStarted;
   }
 
-  /** All that is left is to fetch the rest of the last statement's rows. */
+  /** All that is left is to fetch the rest of the last statement's rows, so stopping it undoes no write. */
   get onlyFetching(): boolean {
-    return this.lastWithRows === this.statements.length - 1;
+    const last = this.statements.length - 1;
+    return this.lastWithRows === last && !/\bRETURNING\b/i.test(this.statements[last]?.text ?? '');
   }
 
   stateOf(index: number): StatementState {

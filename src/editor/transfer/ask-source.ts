@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import * as path from 'node:path';
 import * as vscode from 'vscode';
 import { cancellation } from '../../protocol/failure';
@@ -23,7 +24,10 @@ export async function askSource(frame: Frame, root: string): Promise<string> {
       choice('Browse for a file…', 'go-to-file', { browse: 'file' }),
       choice('Browse for a folder…', 'folder-opened', { browse: 'folder' }),
     ],
-    typed: (text) => ({ ...choice(text, 'edit', text), description: 'this path or glob' }),
+    typed: (text) => {
+      const isSearch = files.some((file) => file.includes(text)) && !existsSync(path.resolve(root, text));
+      return isSearch ? undefined : { ...choice(text, 'edit', text), description: 'this path or glob' };
+    },
   });
   if (typeof answer === 'string') return answer;
 

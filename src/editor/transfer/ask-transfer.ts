@@ -50,7 +50,8 @@ export async function askTransfer(
     { when: () => spec.mode === 'upsert' && isNewTable(), ask: async (frame) => (spec.key = await askKey(frame)) },
   ]);
 
-  if (spec.mode === 'replace' && !isNewTable()) {
+  // Some servers ignore the case of a table's name.
+  if (spec.mode === 'replace' && tables.some((table) => table.toLowerCase() === spec.table?.toLowerCase())) {
     const question = `Replace all rows of ${spec.table} in ${spec.to}?`;
     if (!(await confirm(question, "Its present rows can't be brought back.", 'Replace'))) throw cancellation();
   }

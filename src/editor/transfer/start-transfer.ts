@@ -36,7 +36,11 @@ export function transferStarter(workbench: Workbench, passwords: Passwords): Sta
         await startTransfer(request);
       };
     }
-    if (end.status === 'failed') actions['Show Log'] = () => vscode.commands.executeCommand('lakedeck.showLog');
+    // Where the message offers the command line's flag, the editor offers a button.
+    if (end.message.includes('--again')) actions['Load Again'] = () => startTransfer({ ...request, again: true });
+    if (end.status === 'failed' || end.message.includes('\n')) {
+      actions['Show Log'] = () => vscode.commands.executeCommand('lakedeck.showLog');
+    }
     notify(({ completed: 'info', cancelled: 'warning', failed: 'error' } as const)[end.status], end.message, actions);
     return end;
   };
