@@ -56,7 +56,8 @@ export interface WorkerApi {
   /** Writes a result to a temporary file, which the caller removes, and returns its path. */
   exportResult(result: string, format: ExportFormat): Promise<string>;
   release(result: string): Promise<void>;
-  endSession(session: string): Promise<void>;
+  /** Tells whether that rolled an open transaction back. */
+  endSession(session: string): Promise<boolean>;
 }
 
 export interface HostApi {

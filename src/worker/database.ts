@@ -34,10 +34,10 @@ export class Database {
     return session;
   }
 
-  async endSession(id: string): Promise<void> {
+  async endSession(id: string): Promise<boolean> {
     const session = this.sessions.get(id);
     this.sessions.delete(id);
-    await session?.close();
+    return (await session?.close()) ?? false;
   }
 
   /** After an internal error, DuckDB refuses everything until it is restarted. */

@@ -50,10 +50,12 @@ export class Session {
     });
   }
 
-  close(): Promise<void> {
+  /** Tells whether a transaction was open, and is now rolled back. */
+  close(): Promise<boolean> {
     return this.turns.take(async () => {
       this.connection?.closeSync();
       await this.transaction?.release();
+      return this.transaction !== undefined;
     });
   }
 

@@ -93,6 +93,7 @@ describe('Reading files by path', () => {
   const refusals = {
     'a table format’s folder': [{ 'd/_delta_log/0.json': '{}', 'd/a.parquet': '' }, /Delta Lake/],
     'mixed formats': [{ 'd/a.csv': 'a\n1', 'd/b.json': '{}' }, /more than one format, such as a.csv and b.json/],
+    'CSV rows that would be skipped as a title': [{ 'd/a.csv': `a,b\n1,2\n${'3,4,5\n'.repeat(9)}` }, /up to line 2/],
     'an empty file': [{ 'd/a.parquet': '' }, /a\.parquet as Parquet: it is empty/],
     'a file that is cut short': [
       { 'd/a.parquet': 'PAR1 and then nothing more' },

@@ -57,10 +57,10 @@ export class Engine {
     }
   }
 
-  /** Drops a session's temporary tables and settings, and rolls back its open transaction. */
-  async endSession(session: string): Promise<void> {
-    if (this.cluster?.status !== 'running') return;
-    await this.cluster.worker.endSession(session).catch(() => undefined); // It has ended with its cluster.
+  /** Drops a session's temporary tables and settings, and tells whether that rolled an open transaction back. */
+  async endSession(session: string): Promise<boolean> {
+    if (this.cluster?.status !== 'running') return false;
+    return this.cluster.worker.endSession(session).catch(() => false); // It has ended with its cluster.
   }
 
   async dispose(): Promise<void> {

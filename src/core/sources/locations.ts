@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { SourceFormat } from '../../protocol/source';
+import { quoteList } from '../sql/quote';
 
 const GLOB_MARK = /[*?[{]/;
 const EXTENSIONS: [SourceFormat, RegExp][] = [
@@ -34,6 +35,11 @@ export function namesDataFiles(path: string, location: string, isString: boolean
 /** A path that DuckDB, which takes every path as a glob, reads as just this file. */
 export function literalPath(path: string): string {
   return path.replace(/[*?[]/g, '[$&]');
+}
+
+/** SQL for a list of just these files. */
+export function fileList(paths: string[]): string {
+  return quoteList(paths.map(literalPath));
 }
 
 /** A file, folder or glob as DuckDB's own readers take it. */

@@ -1,11 +1,11 @@
 import type { Layout, ParquetSource, Piece, SourceFile } from '../../protocol/source';
-import { quoteList, quoteName } from '../sql/quote';
-import { literalPath } from './locations';
+import { quoteName } from '../sql/quote';
+import { fileList } from './locations';
 import { partitionSql } from './partition-columns';
 
 /** With a `width`, the columns are called `f0`, `f1` and so on, so that none hides `file_row_number`. */
 export function readParquetSql(paths: string[], options: string, width?: number): string {
-  const call = `read_parquet(${quoteList(paths.map(literalPath))}, hive_partitioning = false${options})`;
+  const call = `read_parquet(${fileList(paths)}, hive_partitioning = false${options})`;
   return width ? `${call} AS f(${Array.from({ length: width }, (_, place) => `f${place}`).join(', ')})` : call;
 }
 

@@ -1,6 +1,9 @@
+import { Failure } from '../../protocol/failure';
 import type { SourceColumn } from '../../protocol/source';
+import type { TextRow } from '../../protocol/worker';
 import { JSON_STRING } from '../sql/export-sql';
 import { quoteName, quoteText } from '../sql/quote';
+import { fileList, literalPath } from './locations';
 import { describeColumns, type Query } from './query';
 import { survivesAsDouble } from './text-typing';
 
@@ -13,17 +16,35 @@ export interface TextReader {
 }
 
 // DuckDB looks for quotes only in the first rows, and would take a row that starts with # for a comment.
-const CSV_OPTIONS = `all_varchar = true, quote = '"', escape = '"', comment = '', union_by_name = true`;
+const CSV_OPTIONS = `all_varchar = true, quote = '"', escape = '"', comment = ''`;
 const LONG_NUMBER = String.raw`-?\d[\d.]{15,}(?:[eE][-+]?\d+)?`;
 
-export async function csvReader(query: Query, files: string): Promise<TextReader> {
-  const read = (paths: string): string => `read_csv(${paths}, ${CSV_OPTIONS}, hive_partitioning = false)`;
-  const columns = await describeColumns(query, `FROM ${read(files)}`);
+export async function csvReader(query: Query, paths: string[]): Promise<TextReader> {
+  for (const path of paths) await refuseSkippedRows(query, path);
+  const read = (files: string): string =>
+    `read_csv(${files}, ${CSV_OPTIONS}, union_by_name = true, hive_partitioning = false)`;
+  const columns = await describeColumns(query, `FROM ${read(fileList(paths))}`);
   return { read, columns, untyped: columns };
 }
 
+/** DuckDB takes any first lines that are narrower than the rest for a title, and skips them. */
+async function refuseSkippedRows(query: Query, path: string): Promise<void> {
+  const file = quoteText(literalPath(path));
+  const [[skipped, separator] = []] = await query(`SELECT SkipRows, Delimiter FROM sniff_csv(${file}, ${CSV_OPTIONS})`);
+  if (!separator || Number(skipped) === 0) return;
+  const asLines = `columns = {'line': 'VARCHAR'}, auto_detect = false, header = false, delim = chr(1), quote = '', strict_mode = false`;
+  const lines = await query(`SELECT line FROM read_csv(${file}, ${asLines}) LIMIT ${Number(skipped)}`);
+  const isRow = ([line]: TextRow): boolean => (line ?? '').split(separator).filter((field) => field.trim()).length > 1;
+  if (!lines.some(isRow)) return;
+  throw new Failure(
+    `The lines of ${path} up to line ${skipped ?? ''} have another number of fields than the rest. ` +
+      `If they are a title, read the file with read_csv('…', skip = ${skipped ?? ''}); if they are rows, with null_padding = true.`,
+  );
+}
+
 /** DuckDB finds the structure. It would also guess at strings such as 01-02-2024, and round long numbers. */
-export async function jsonReader(query: Query, files: string): Promise<TextReader> {
+export async function jsonReader(query: Query, paths: string[]): Promise<TextReader> {
+  const files = fileList(paths);
   const whole = 'sample_size = -1, maximum_sample_files = -1, hive_partitioning = false';
   const detected = await describeColumns(query, `FROM read_json(${files}, ${whole})`);
   const unguessed = detected.map((column) => asText(column, /DATE|UUID|TIME\w*( WITH TIME ZONE)?/));
@@ -31,10 +52,10 @@ export async function jsonReader(query: Query, files: string): Promise<TextReade
   const columns = unguessed.map((column) => (rounded.includes(column) ? asText(column, /DOUBLE/) : column));
   const types = columns.map(({ name, type }) => `${quoteText(name)}: ${quoteText(type)}`).join(', ');
   return {
-    read: (paths) =>
+    read: (list) =>
       rounded.length > 0
-        ? readWithNumbersQuoted(paths, columns)
-        : `read_json(${paths}, columns = {${types}}, records = 'auto', hive_partitioning = false)`,
+        ? readWithNumbersQuoted(list, columns)
+        : `read_json(${list}, columns = {${types}}, records = 'auto', hive_partitioning = false)`,
     columns,
     untyped: columns.filter(({ type }, place) => type === 'VARCHAR' && detected[place]?.type !== 'VARCHAR'),
   };

@@ -1,7 +1,7 @@
-import { quoteList, quoteName } from '../sql/quote';
+import { quoteName } from '../sql/quote';
 import type { Listing } from './listing';
 import { liveFiles } from './live-files';
-import { literalPath } from './locations';
+import { fileList } from './locations';
 import { partitionColumns, partitionSql } from './partition-columns';
 import type { Query } from './query';
 import { csvReader, jsonReader } from './text-readers';
@@ -15,9 +15,10 @@ export interface TextSource {
 
 /** CSV or JSON. DuckDB finds the dialect and the columns; which type a column gets is Lakedeck's rule. */
 export async function describeText(query: Query, listing: Listing): Promise<TextSource> {
-  const files = quoteList(listing.files.map(({ path }) => literalPath(path)));
+  const paths = listing.files.map(({ path }) => path);
+  const files = fileList(paths);
   const { read, columns, untyped } =
-    listing.format === 'csv' ? await csvReader(query, files) : await jsonReader(query, files);
+    listing.format === 'csv' ? await csvReader(query, paths) : await jsonReader(query, paths);
   const names = untyped.map(({ name }) => quoteName(name));
   const typed = await typeTextColumns(query, read(files), names);
   const typedByName = new Map(names.map((name, place) => [name, typed[place]]));

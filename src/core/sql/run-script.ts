@@ -43,14 +43,17 @@ export function runScript(workbench: Workbench, script: Script): Run {
     const stage = new Stage(run, 'statements', { title: 'Running', tasks });
     const session = script.session ?? run.id;
     let started = 0;
+    let wasRolledBack: boolean;
     try {
       for (const statement of statements) await runStatement({ script, run, stage, session }, statement, started++);
     } finally {
       for (let index = started; index < statements.length; index++) {
         await script.onStatement(index, { status: 'skipped', elapsedMs: 0, rowCount: 0 });
       }
-      if (!script.session) await run.engine.endSession(session);
+      wasRolledBack = !script.session && (await run.engine.endSession(session));
     }
+    if (wasRolledBack)
+      throw new Failure(`${title} ends inside a transaction, which was rolled back. End it with COMMIT.`);
     return `Ran ${countOf(statements.length, 'statement')}.`;
   });
 }

@@ -16,7 +16,7 @@ export interface WarehouseLedger {
 export async function readWarehouseLedger(query: Query, table: string): Promise<WarehouseLedger> {
   const name = quoteText(table.toLowerCase());
   const exists = await query(
-    "FROM duckdb_tables() WHERE (database_name, schema_name, table_name) = ('warehouse', '_lakedeck', 'loads') SELECT 1",
+    "SELECT 1 FROM duckdb_tables() WHERE (database_name, schema_name, table_name) = ('warehouse', '_lakedeck', 'loads')",
   );
   const rows =
     exists.length > 0
