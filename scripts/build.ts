@@ -4,7 +4,7 @@ import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { globSync } from 'tinyglobby';
 import { runMain } from './support/main';
-import { distFolder, projectRoot } from './support/paths';
+import { cliPath, distFolder, projectRoot } from './support/paths';
 
 const common: esbuild.BuildOptions = {
   absWorkingDir: projectRoot,
@@ -27,8 +27,17 @@ export const nodeBundle: esbuild.BuildOptions = {
   tsconfigRaw: { compilerOptions: { alwaysStrict: false } },
 };
 
+/** mysql2 is most of the code, and Node would parse it at every start. So it is one bundle that all load on first use. */
+const mysqlApart: esbuild.Plugin = {
+  name: 'mysql-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^mysql2$/ }, ({ kind }) =>
+      kind === 'entry-point' ? undefined : { path: './mysql2.js', external: true },
+    ),
+};
+
 function nodeProgram(name: string, entry: string): esbuild.BuildOptions {
-  return { ...nodeBundle, entryPoints: { [name]: entry }, outdir: distFolder };
+  return { ...nodeBundle, entryPoints: { [name]: entry }, outdir: distFolder, plugins: [mysqlApart] };
 }
 
 /** A program with a process of its own, whose standard error the user reads. */
@@ -57,6 +66,7 @@ const targets = {
   extension: () => nodeProgram('extension', 'src/extension.ts'),
   cli: () => standalone('cli', 'src/cli/main.ts'),
   worker: () => standalone('worker', 'src/worker/main.ts'),
+  mysql2: () => nodeProgram('mysql2', 'mysql2'),
   webview: webviewPages,
 };
 
@@ -70,7 +80,7 @@ export async function build(names: Target[] = allTargets): Promise<void> {
 async function buildTarget(name: Target): Promise<void> {
   const { outputFiles = [] } = await esbuild.build({ ...common, ...targets[name]() });
   for (const file of outputFiles) {
-    const isCommand = name === 'cli' && file.path.endsWith('.js');
+    const isCommand = file.path === cliPath;
     await replaceFile(file.path, file.contents, isCommand ? 0o755 : 0o644);
   }
 }

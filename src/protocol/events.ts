@@ -1,8 +1,5 @@
 import * as z from 'zod';
 
-/** The version of the run log, stated in each log's first event. */
-export const RUN_LOG_FORMAT = 1;
-
 const time = z.iso.datetime();
 const ofRun = { time, run: z.string() };
 const ofTask = { ...ofRun, stage: z.string(), task: z.number() };

@@ -20,7 +20,7 @@ export class Database {
 
   static async open({ root, warehouseFile, scratch }: WorkerOptions): Promise<Database> {
     const instance = await openDuckDb({ temp_directory: join(scratch, 'spill') });
-    return new Database(instance, new Warehouse(await instance.connect(), warehouseFile), root, scratch);
+    return new Database(instance, new Warehouse(await instance.connect(), warehouseFile, scratch), root, scratch);
   }
 
   /** Opened on first use, which a transfer never makes. */

@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { mkdtemp, rename } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { pause } from '../core/cancel';
 import { Turns } from '../core/turns';
@@ -29,6 +31,7 @@ export class Warehouse {
   constructor(
     private readonly connection: DuckDBConnection,
     private readonly file: string,
+    private readonly scratch: string,
   ) {}
 
   async lease(access: Access, signal: AbortSignal, onWait: (reason: string | undefined) => void): Promise<Lease> {
@@ -52,8 +55,8 @@ export class Warehouse {
     if (this.attached === 'read' && access === 'write') return false;
     try {
       if (!this.attached) {
-        if (access === 'read' && !existsSync(this.file)) await this.run(`${this.attachSql('write')}; DETACH warehouse`);
-        await this.run(this.attachSql(access));
+        if (!existsSync(this.file)) await this.create();
+        await this.run(`ATTACH ${quoteText(this.file)} AS warehouse${access === 'read' ? ' (READ_ONLY)' : ''}`);
         this.attached = access;
       }
     } catch (error) {
@@ -70,8 +73,13 @@ export class Warehouse {
     await this.run('DETACH DATABASE IF EXISTS warehouse');
   }
 
-  private attachSql(access: Access): string {
-    return `ATTACH ${quoteText(this.file)} AS warehouse${access === 'read' ? ' (READ_ONLY)' : ''}`;
+  /** Renaming a folder is atomic and never overwrites, so no process sees a half-made file, and the first one wins. */
+  private async create(): Promise<void> {
+    const draft = await mkdtemp(join(this.scratch, 'warehouse-'));
+    await this.run(`ATTACH ${quoteText(join(draft, basename(this.file)))} AS warehouse; DETACH warehouse`);
+    await rename(draft, dirname(this.file)).catch((error: unknown) => {
+      if (!existsSync(this.file)) throw error;
+    });
   }
 
   private async run(sql: string): Promise<void> {

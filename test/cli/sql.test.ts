@@ -73,6 +73,21 @@ describe('lakedeck sql', () => {
     assert.deepEqual(statuses('task'), ['queued', 'queued', 'running', 'running', 'completed', 'completed']);
   });
 
+  it('lets several commands start in one new workspace at once', async () => {
+    const cwd = folderWith({});
+    const runs = await Promise.all(
+      [1, 2, 3, 4].map((n) => lakedeck(['sql', '-e', `CREATE TABLE t${n} AS SELECT ${n}`], { cwd })),
+    );
+    assert.deepEqual(
+      runs.map(({ code }) => code),
+      [0, 0, 0, 0],
+    );
+    assert.equal(
+      (await lakedeck(['sql', '-e', 'SHOW TABLES', '--format', 'csv'], { cwd })).stdout,
+      'name\nt1\nt2\nt3\nt4\n',
+    );
+  });
+
   it('says that a transaction left open is rolled back', async () => {
     const cwd = folderWith({});
     const { code, stderr } = await lakedeck(['sql', '-e', 'BEGIN; CREATE TABLE t (a INT)'], { cwd });

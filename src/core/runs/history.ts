@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { eventSchema, RUN_LOG_FORMAT, type LogEvent } from '../../protocol/events';
+import { eventSchema, type LogEvent } from '../../protocol/events';
 import { Failure } from '../../protocol/failure';
+import { RUN_LOG_FORMAT } from '../../protocol/run-log-format';
 import { RunState } from '../../protocol/run-state';
 import { isGone } from '../workspace/owner';
 import type { StateFolder } from '../workspace/state-folder';

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
-import { RUN_LOG_FORMAT, type EventOf, type LogEvent, type RunOutcome } from '../../protocol/events';
+import type { EventOf, LogEvent, RunOutcome } from '../../protocol/events';
 import { detailsOf, messageOf, type FailureDetails } from '../../protocol/failure';
+import { RUN_LOG_FORMAT } from '../../protocol/run-log-format';
 import { RunState } from '../../protocol/run-state';
 import { pause, throwIfCancelled } from '../cancel';
 import { Emitter } from '../emitter';

@@ -9,7 +9,7 @@ export class StateFolder {
 
   constructor(root: string) {
     this.path = join(root, '.lakedeck');
-    this.warehouseFile = join(this.path, 'warehouse.duckdb');
+    this.warehouseFile = join(this.path, 'warehouse', 'tables.duckdb');
   }
 
   /** Makes a subfolder, and returns its path. */
