@@ -46,8 +46,8 @@ function decode(part: string): string {
 
 function parseTls(options: URLSearchParams, host: string, folder: string): TlsChoice {
   const unknown = [...options.keys()].find((name) => name !== 'ssl-mode' && name !== 'ssl-ca');
-  if (unknown !== undefined)
-    throw new Failure(`A connection's URL takes the options ssl-mode and ssl-ca, not "${unknown}".`);
+  // It is not named, since it may be the part of a password after a question mark.
+  if (unknown !== undefined) throw new Failure("A connection's URL takes no options but ssl-mode and ssl-ca.");
   const caFile = options.get('ssl-ca');
   const mode = options.get('ssl-mode')?.toUpperCase() ?? (isLoopback(host) && !caFile ? 'DISABLED' : 'VERIFY_IDENTITY');
   if (mode === 'VERIFY_IDENTITY') return { mode: 'verify', ...(caFile && { caFile: resolve(folder, caFile) }) };

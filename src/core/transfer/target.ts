@@ -76,5 +76,6 @@ export async function resolveTarget(
 /** The spec as a log may hold it. */
 export function withoutPassword(spec: TransferSpec): TransferSpec {
   const [, scheme = '', user = '', rest] = /^(\w+:\/\/|(?!\w+:\/\/))([^:/]*):.*(@.*)$/s.exec(spec.to) ?? [];
-  return rest ? { ...spec, to: scheme + user + rest } : spec;
+  const to = rest ? scheme + user + rest : spec.to;
+  return { ...spec, to: to.replace(/([?&]p(?:ass(?:word)?|wd)=).*/is, '$1') };
 }
