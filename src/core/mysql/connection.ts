@@ -2,12 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { connect as connectSocket, type Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { createConnection, type Connection, type QueryOptions, type ResultSetHeader, type SslOptions } from 'mysql2';
-import { Failure, messageOf } from '../../protocol/failure';
+import { detailsOf, Failure, messageOf } from '../../protocol/failure';
 import type { MysqlAddress } from '../../protocol/mysql';
 import type { TextRow } from '../../protocol/worker';
 import { cancellable } from '../cancel';
 import { isLoopback } from './address';
-import { explainMysqlError } from './errors';
+import { errnoOf, explainMysqlError, Unreached } from './errors';
 
 const CONNECT_TIMEOUT_MS = 15_000;
 const KEEP_ALIVE_MS = 30_000;
@@ -49,7 +49,8 @@ export class MysqlConnection {
       return connection;
     } catch (error) {
       connection.destroy();
-      throw error;
+      const hasAnswered = 'connectionId' in client || errnoOf(error) !== undefined;
+      throw hasAnswered ? error : new Unreached(messageOf(error), detailsOf(error));
     }
   }
 
@@ -79,6 +80,17 @@ export class MysqlConnection {
       };
       this.client.query(sql).on('result', onResult).on('error', reject).on('end', resolve);
     });
+  }
+
+  async inTransaction(work: () => Promise<unknown>): Promise<void> {
+    await this.execute('START TRANSACTION');
+    try {
+      await work();
+    } catch (error) {
+      await this.execute('ROLLBACK').catch(() => this.destroy());
+      throw error;
+    }
+    await this.execute('COMMIT');
   }
 
   /** Says goodbye, so that the server logs no aborted connection. An open transaction is rolled back. */

@@ -1,4 +1,4 @@
-import { detailsOf, Failure, messageOf } from '../../protocol/failure';
+import { Failure, messageOf } from '../../protocol/failure';
 import type { MysqlAddress } from '../../protocol/mysql';
 import { serverName } from './address';
 
@@ -6,11 +6,20 @@ export const ERRNO = {
   accessDenied: 1045,
   noSuchDatabase: 1049,
   duplicateKey: 1062,
+  noSuchThread: 1094,
   noSuchTable: 1146,
 } as const;
 
-/** Too many connections, shutdown, aborted or timed-out packets, lock wait, deadlock, killed, idle time-out. */
-const TRANSIENT_ERRNOS = new Set([1040, 1053, 1152, 1158, 1159, 1160, 1161, 1203, 1205, 1213, 1317, 1927, 3169, 4031]);
+const TOO_MANY_CONNECTIONS = [1040, 1203, 1226];
+const NOT_READY_OR_STOPPING = [1047, 1053];
+const BROKEN_KILLED_OR_IDLE = [1152, 1158, 1159, 1160, 1161, 1184, 1317, 1927, 3169, 4031];
+const LOST_TO_ANOTHER_TRANSACTION = [1020, 1205, 1213, 3101];
+const TRANSIENT_ERRNOS = new Set([
+  ...TOO_MANY_CONNECTIONS,
+  ...NOT_READY_OR_STOPPING,
+  ...BROKEN_KILLED_OR_IDLE,
+  ...LOST_TO_ANOTHER_TRANSACTION,
+]);
 const NETWORK_CODE =
   /^(PROTOCOL_(CONNECTION_LOST|SEQUENCE_TIMEOUT)|E(CONN\w+|PIPE|TIMEDOUT|HOSTUNREACH|NET\w+|NOTFOUND|AI_AGAIN))$/;
 /** No right on the database, table or column, or a statement that needs SUPER. */
@@ -26,6 +35,9 @@ export class MysqlFailure extends Failure {
     super(message, { transient, badLogin: errno === ERRNO.accessDenied });
   }
 }
+
+/** No MySQL server has answered at the address. */
+export class Unreached extends Failure {}
 
 export function errnoOf(error: unknown): number | undefined {
   return error instanceof MysqlFailure ? error.errno : undefined;
@@ -57,9 +69,4 @@ export function explainMysqlError(error: unknown, address: MysqlAddress): Failur
     );
   }
   return new MysqlFailure(`MySQL at ${server}: ${message}`, errno, TRANSIENT_ERRNOS.has(errno));
-}
-
-/** Before a server has answered once, nothing is worth a retry: the address is more likely wrong. */
-export function asPermanent(error: unknown): Failure {
-  return new Failure(messageOf(error), { ...detailsOf(error), transient: false });
 }

@@ -108,8 +108,10 @@ export class Stage {
         const wait = retryWait(retry);
         if (!detailsOf(error).transient || wait === undefined) throw error;
         const until = new Date(Date.now() + wait).toISOString();
+        // The wait starts first, so that a listener to the event can end it.
+        const waited = this.run.waitForRetry(wait, signal);
         this.run.record({ type: 'retry', ...where, retry, of: WRITE_RETRIES, until, error: messageOf(error) });
-        await this.run.waitForRetry(wait, signal);
+        await waited;
         this.run.record({ type: 'progress', ...where, rows: 0, bytes: 0 });
       }
     }

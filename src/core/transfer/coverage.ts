@@ -1,6 +1,7 @@
 import type { ParquetSource, Piece } from '../../protocol/source';
 import { fileOf, rowsOf } from '../sources/parquet-scan';
-import type { CommitRecord, Load, LoadedRange } from './ledger-format';
+import { rangesOf, type CommitRecord, type Load, type LoadedRange } from './ledger-format';
+import { followMoves } from './moves';
 
 /** What a table's ledger says about one source. */
 export interface Coverage {
@@ -14,8 +15,10 @@ export interface Coverage {
   changed: string[];
   /** Loaded pieces of files that have been written since, with the same size and footer. */
   touched: Piece[];
-  /** Files that the latest series loaded from this location, and that are gone. */
-  vanished: string[];
+  /** Files that were loaded as part of this source, and that are gone. */
+  vanished: { path: string; rows: number }[];
+  /** Remaining pieces of files that have the size and footer of one that was loaded from another path. */
+  lookalikes: { piece: Piece; original: string }[];
   mappings: Set<string>;
 }
 
@@ -26,16 +29,24 @@ interface FileHistory {
 }
 
 /** `loads` are in the order they started. */
-export function coverageOf(source: ParquetSource, loads: Load[]): Coverage {
+export function coverageOf(source: ParquetSource, recorded: Load[]): Coverage {
+  const loads = followMoves(source, recorded);
   const paths = new Set(source.files.map(({ path }) => path));
-  const pathsOf = (load: Load): string[] => load.commits.flatMap(({ ranges }) => ranges.map(({ path }) => path));
-  const related = loads.filter((load) =>
-    pathsOf(load).some((path) => paths.has(path) || load.location === source.location),
-  );
+  const isForeign = ({ path }: LoadedRange): boolean => !paths.has(path);
+  const isHere = ({ location }: Load): boolean => location === source.location;
+  const related = loads.filter((load) => rangesOf(load).some((range) => !isForeign(range) || isHere(load)));
   const latest = related.at(-1);
   const series = related.filter((load) => load.series === latest?.series);
-  const unfinished = latest?.finished === false ? latest : undefined;
+  // A load of a wider source is not this one's to finish.
+  const unfinished =
+    latest?.finished === false && (isHere(latest) || !series.flatMap(rangesOf).some(isForeign)) ? latest : undefined;
   const histories = historiesOf(unfinished?.again ? series : related);
+  const originals = new Map(
+    loads.flatMap((load) => rangesOf(load).filter(isForeign)).map(({ fingerprint, path }) => [fingerprint, path]),
+  );
+  const lastStart = related.findLast((load) => load.again && isHere(load));
+  const sinceStart = related.slice(lastStart ? related.findIndex((load) => load.series === lastStart.series) : 0);
+  const ofThisSource = sinceStart.filter((load) => isHere(load) || load.series === unfinished?.series);
 
   const coverage: Coverage = {
     unfinished,
@@ -44,7 +55,8 @@ export function coverageOf(source: ParquetSource, loads: Load[]): Coverage {
     rejected: 0,
     changed: [],
     touched: [],
-    vanished: [],
+    vanished: rowsByPath(ofThisSource.flatMap(rangesOf).filter(isForeign)),
+    lookalikes: [],
     mappings: new Set(),
   };
   const commits = new Set<CommitRecord>();
@@ -55,17 +67,21 @@ export function coverageOf(source: ParquetSource, loads: Load[]): Coverage {
     const gaps = gapsIn(ranges, rowsOf(file)).map((gap) => ({ file: place, ...gap }));
     const loaded = gapsIn(gaps, rowsOf(file)).map((range) => ({ file: place, ...range }));
     coverage.remaining.push(...gaps);
+    const original = history ? undefined : originals.get(file.fingerprint);
+    if (original) coverage.lookalikes.push(...gaps.map((piece) => ({ piece, original })));
     coverage.loaded.push(...loaded);
     if (ranges.some(({ modified }) => modified !== file.modified)) coverage.touched.push(...loaded);
     if (history) coverage.mappings.add(history.load.mapping);
     for (const commit of history?.commits ?? []) commits.add(commit);
   });
   for (const { rejected } of commits) coverage.rejected += rejected;
-  coverage.vanished = series
-    .filter(({ location }) => location === source.location)
-    .flatMap(pathsOf)
-    .filter((path) => !paths.has(path));
   return coverage;
+}
+
+function rowsByPath(ranges: LoadedRange[]): Coverage['vanished'] {
+  const rows = new Map<string, number>();
+  for (const { path, start, end } of ranges) rows.set(path, (rows.get(path) ?? 0) + end - start);
+  return [...rows].map(([path, rows]) => ({ path, rows }));
 }
 
 function historiesOf(loads: Load[]): Map<string, FileHistory> {

@@ -37,6 +37,10 @@ export interface Load extends LoadRecord {
   commits: CommitRecord[];
 }
 
+export function rangesOf({ commits }: Load): LoadedRange[] {
+  return commits.flatMap(({ ranges }) => ranges);
+}
+
 const WHERE = 'The transfer ledger';
 
 export function parseLoad(text: string): LoadRecord {

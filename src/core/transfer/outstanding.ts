@@ -1,13 +1,16 @@
 import { Failure } from '../../protocol/failure';
 import type { ParquetSource, Piece } from '../../protocol/source';
 import { countOf, formatCount } from '../../protocol/wording';
-import { countRows, wholeFiles } from '../sources/parquet-scan';
+import { countRows, fileOf, wholeFiles } from '../sources/parquet-scan';
 import { coverageOf, type Coverage } from './coverage';
 import type { Load } from './ledger-format';
 import type { Mode } from './spec';
 
 const WITNESS_ROWS = 100;
 const WITNESS_FILES = 3;
+
+/** By `identity`, a row also counts if a trigger may have changed its values and its key is there. */
+export type Matching = 'values' | 'identity';
 
 export interface Question {
   source: ParquetSource;
@@ -20,7 +23,7 @@ export interface Question {
   /** The target would refuse a row that it already has. */
   keyed: boolean;
   /** Looks in the table itself, and counts the pieces' rows that it holds. */
-  countPresent(pieces: Piece[]): Promise<number>;
+  countPresent(pieces: Piece[], matching: Matching): Promise<number>;
 }
 
 export interface Outstanding {
@@ -54,7 +57,10 @@ export async function findOutstanding(question: Question): Promise<Outstanding> 
   const { unfinished, loaded, remaining, rejected } = coverage;
   if (repeats && !unfinished) return everything;
 
-  const doubt = doubtOfLedger(question, coverage) ?? (await doubtOfTable(question, coverage));
+  const doubt =
+    doubtOfLedger(question, coverage) ??
+    (await doubtOfNewFiles(question, coverage)) ??
+    (await doubtOfLoadedRows(question, coverage));
   if (doubt === undefined) {
     return {
       pieces: remaining,
@@ -84,7 +90,7 @@ function doubtOfLedger({ table, mode, mapping }: Question, coverage: Coverage): 
   const onlyNew = `Use --mode incremental to load only the new files. ${ONCE_MORE}`;
   if (vanished[0] && (remaining.length > 0 || mode === 'replace')) {
     return {
-      reason: `The source has changed: ${vanished[0]} was loaded into ${table} and is gone, and other files may hold its rows.`,
+      reason: `The source has changed: ${vanished[0].path} was loaded into ${table} and is gone, and other files may hold its rows.`,
       remedy: onlyNew,
     };
   }
@@ -97,36 +103,53 @@ function doubtOfLedger({ table, mode, mapping }: Question, coverage: Coverage): 
   return undefined;
 }
 
-async function doubtOfTable(
-  question: Question,
-  { loaded, remaining, rejected, touched, vanished }: Coverage,
-): Promise<Doubt> {
-  const { table, mode, keyed } = question;
-  const count = async (pieces: Piece[]): Promise<number> => (pieces.length > 0 ? question.countPresent(pieces) : 0);
-  if (mode === 'incremental') {
-    if (vanished[0] && !keyed && (await count(remaining)) * 2 > countRows(remaining)) {
-      return {
-        reason: `Most rows of the new files are in ${table} already, and ${vanished[0]} is gone: the files may have been rewritten.`,
-      };
-    }
-    // Old rows may be deleted or edited on purpose here, so it is enough that the table has not been started over.
-    const witnesses = loaded
-      .slice(-WITNESS_FILES)
-      .map((piece) => ({ ...piece, end: Math.min(piece.end, piece.start + WITNESS_ROWS) }));
-    if ((await count(witnesses)) > 0 || (await count(loaded)) > 0) {
-      const isSame = (await count(touched)) + rejected >= countRows(touched);
-      return isSame
-        ? undefined
-        : {
-            reason: `The source has changed: a loaded file was written again, and not all of its rows are in ${table}.`,
-          };
-    }
+/** Without a key, nothing else would stop rows that come back in another file. */
+async function doubtOfNewFiles(question: Question, { remaining, vanished, lookalikes }: Coverage): Promise<Doubt> {
+  const { source, table, mode, keyed } = question;
+  if (keyed || mode === 'replace') return undefined;
+  const [lookalike] = lookalikes;
+  const copies = lookalikes.map(({ piece }) => piece);
+  if (lookalike && (await countIn(question, copies)) > 0) {
+    return {
+      reason: `${fileOf(source, lookalike.piece).name} looks like a copy of ${lookalike.original}, and ${table} already has rows of it.`,
+    };
   }
-  const present = mode === 'incremental' ? 0 : await count(loaded);
+  if (!vanished[0]) return undefined;
+  // A few rows may repeat by chance, but not most of a file.
+  const smallest = vanished.reduce((least, { rows }) => Math.min(least, rows), countRows(remaining));
+  const present = await countIn(question, remaining);
+  if (present * 2 <= smallest) return undefined;
+  return {
+    reason: `${table} already has ${countOf(present, 'row')} of the new files, and ${vanished[0].path} is gone: the files may have been rewritten.`,
+  };
+}
+
+async function doubtOfLoadedRows(question: Question, { loaded, rejected, touched }: Coverage): Promise<Doubt> {
+  const { table, mode, keyed } = question;
+  // Old rows may be deleted or edited on purpose here, so it is enough that the table has not been started over.
+  if (mode === 'incremental' && (await hasAny(question, loaded))) {
+    if ((await countIn(question, touched)) + rejected >= countRows(touched)) return undefined;
+    return {
+      reason: `The source has changed: a loaded file was written again, and not all of its rows are in ${table}.`,
+    };
+  }
+  const matching = touched.length > 0 || mode === 'upsert' ? 'values' : 'identity';
+  const present = mode === 'incremental' ? 0 : await countIn(question, loaded, matching);
   const missing = countRows(loaded) - rejected - present;
   if (missing <= 0) return undefined;
   if (present === 0 && keyed) return 'gone';
   return {
     reason: `This source was loaded into ${table} before, but ${formatCount(missing)} of those ${countOf(missing + present, 'row')} are no longer there as they were: the table or the source has changed.`,
   };
+}
+
+async function hasAny(question: Question, pieces: Piece[]): Promise<boolean> {
+  const witnesses = pieces
+    .slice(-WITNESS_FILES)
+    .map((piece) => ({ ...piece, end: Math.min(piece.end, piece.start + WITNESS_ROWS) }));
+  return (await countIn(question, witnesses, 'identity')) > 0 || (await countIn(question, pieces, 'identity')) > 0;
+}
+
+async function countIn(question: Question, pieces: Piece[], matching: Matching = 'values'): Promise<number> {
+  return pieces.length > 0 ? question.countPresent(pieces, matching) : 0;
 }

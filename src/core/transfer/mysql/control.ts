@@ -1,73 +1,58 @@
-import { createHash } from 'node:crypto';
 import { detailsOf, Failure } from '../../../protocol/failure';
 import type { MysqlAddress } from '../../../protocol/mysql';
 import { MysqlConnection } from '../../mysql/connection';
-import { asPermanent } from '../../mysql/errors';
-import type { Run } from '../../runs/run';
+import { Unreached } from '../../mysql/errors';
 import type { Attempt } from '../../runs/stage';
+import { step, type Transfer } from '../context';
+import { TransferLocks } from './locks';
 import { readProfile, type Profile } from './profile';
 
-/** Long enough for the server to notice that a killed run has gone. */
-const LOCK_WAIT_SECONDS = 2;
-const A_WEEK_SECONDS = 7 * 24 * 3600;
-
-export function digestOf(...parts: string[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 24);
-}
+/** It idles while the rows load. And readers queue behind DDL that waits for a lock, so that wait is kept short. */
+const SESSION = `SET wait_timeout = ${7 * 24 * 3600}, lock_wait_timeout = 10`;
 
 /** A transfer's own connection, for everything but the rows. It holds the transfer's locks, and comes back after a cut. */
 export class Control {
-  private readonly locks: string[] = [];
+  private connection: MysqlConnection | undefined;
+  private wasReached = false;
+  private knownProfile: Profile | undefined;
+  private locks: TransferLocks | undefined;
+  private hasTurn = false;
 
-  private constructor(
+  constructor(
+    private readonly transfer: Transfer,
     readonly address: MysqlAddress,
-    readonly profile: Profile,
-    private readonly run: Run,
-    private connection: MysqlConnection | undefined,
+    private readonly askedTable: string,
   ) {}
 
-  static async open(address: MysqlAddress, run: Run): Promise<Control> {
-    const connection = await MysqlConnection.open(address, run.signal).catch((error: unknown) => {
-      throw asPermanent(error);
-    });
-    try {
-      return new Control(address, await readProfile(connection), run, connection);
-    } catch (error) {
-      connection.destroy();
-      throw error;
-    }
+  get profile(): Profile {
+    if (!this.knownProfile) throw new Error('The connection has not been opened.');
+    return this.knownProfile;
   }
 
-  /** One transfer writes a table at a time. The same one is refused; another waits its turn. */
-  async lock(table: string, location: string): Promise<void> {
-    if (this.profile.product === 'AnalyticDB') return;
-    const connection = await this.connect();
-    await connection.execute(`SET wait_timeout = ${A_WEEK_SECONDS}`);
-    const ofTransfer = `lakedeck:${digestOf(this.address.database, table, location)}`;
-    if (!(await takeLock(connection, ofTransfer))) {
-      const holder = await connection.value(`SELECT IS_USED_LOCK('${ofTransfer}')`);
-      throw new Failure(
-        `The same transfer into ${table} is already running, on the server's connection ${holder ?? ''}. Let it finish, or stop it.`,
-      );
+  /** The target's name as the server keeps it. */
+  get table(): string {
+    return this.profile.foldsTableNames ? this.askedTable.toLowerCase() : this.askedTable;
+  }
+
+  /** Connects, and waits until no other transfer writes the table. */
+  async open(): Promise<void> {
+    while (!this.hasTurn) {
+      await step(this.transfer, 'connect', 'Connecting', (attempt) => attempt.retrying(() => this.connect()));
+      await this.waitForTurn();
     }
-    const ofTable = `lakedeck:${digestOf(this.address.database, table)}`;
-    for (let tries = 0; !(await takeLock(connection, ofTable)); tries++) {
-      if (tries === 0) this.run.note(`Waiting for another transfer into ${table} to finish.`);
-    }
-    this.locks.push(ofTransfer, ofTable);
   }
 
   /** `work` starts over after a transient failure, so it must be safe to repeat. */
   use<T>(attempt: Attempt, work: (connection: MysqlConnection) => Promise<T>): Promise<T> {
     return attempt.retrying(async () => {
+      const connection = await this.connect();
       try {
-        return await work(await this.connect());
+        this.hasTurn ||= (await this.locks?.takeTable(connection)) ?? true;
+        if (this.hasTurn) return await work(connection);
+        throw new Failure(`Another transfer is writing ${this.table}.`, { transient: true });
       } catch (error) {
-        // Cutting it also ends any transaction that the failure has left open.
-        if (detailsOf(error).transient) {
-          this.connection?.destroy();
-          this.connection = undefined;
-        }
+        // After a deadlock or a lock wait, the connection and its locks are still good.
+        if (detailsOf(error).transient) await connection.execute('ROLLBACK').catch(() => this.cut());
         throw error;
       }
     });
@@ -75,24 +60,50 @@ export class Control {
 
   /** For tidying up after a failure, which a second failure must not hide. */
   async tidy(work: (connection: MysqlConnection) => Promise<unknown>): Promise<void> {
-    if (this.connection) await work(this.connection).catch(() => undefined);
+    if (this.connection && this.hasTurn) await work(this.connection).catch(() => undefined);
   }
 
   close(): void {
     this.connection?.close();
   }
 
+  /** Outside any task: waiting transfers could otherwise fill the slots that the one they wait for needs. */
+  private async waitForTurn(): Promise<void> {
+    if (!this.hasTurn) this.transfer.run.note(`Waiting for another transfer into ${this.table} to finish.`);
+    try {
+      while (!this.hasTurn && this.connection && this.locks) this.hasTurn = await this.locks.takeTable(this.connection);
+    } catch (error) {
+      this.cut();
+      if (!detailsOf(error).transient) throw error;
+    }
+  }
+
   private async connect(): Promise<MysqlConnection> {
     if (this.connection) return this.connection;
-    const connection = (this.connection = await MysqlConnection.open(this.address, this.run.signal));
-    for (const name of this.locks) {
-      if (!(await takeLock(connection, name)))
-        throw new Failure('Another connection holds the lock on the table.', { transient: true });
+    const { run, source, dryRun } = this.transfer;
+    try {
+      const connection = (this.connection = await MysqlConnection.open(this.address, run.signal));
+      this.knownProfile ??= await readProfile(connection);
+      if (!dryRun && this.profile.product !== 'AnalyticDB') {
+        this.locks ??= new TransferLocks(run.id, this.address.database, this.table, source.location);
+        await connection.execute(SESSION);
+      }
+      this.hasTurn = (await this.locks?.take(connection)) ?? true;
+      return connection;
+    } catch (error) {
+      this.cut();
+      // Until a server has answered once, nothing is worth a retry: the address is more likely wrong.
+      if (error instanceof Unreached && !this.wasReached)
+        throw new Failure(error.message, { ...error.details, transient: false });
+      throw error;
+    } finally {
+      this.wasReached = true;
     }
-    return connection;
   }
-}
 
-async function takeLock(connection: MysqlConnection, name: string): Promise<boolean> {
-  return (await connection.value(`SELECT GET_LOCK('${name}', ${LOCK_WAIT_SECONDS})`)) === '1';
+  private cut(): void {
+    this.connection?.destroy();
+    this.connection = undefined;
+    this.hasTurn = false;
+  }
 }

@@ -6,6 +6,7 @@ import { describeFields, describeSource, type Transfer } from '../context';
 import { describePieces } from '../partitions';
 import type { Loss } from '../spec';
 import type { Examination } from './examine';
+import { usesLoadData } from './load';
 import type { Survey } from './survey';
 
 const LISTED_PARTITIONS = 20;
@@ -28,12 +29,11 @@ export function describePlan(
   const { source, mode } = transfer;
   const { profile } = design;
   const { partitions, types, rejected } = examination;
-  const method =
-    profile.localInfile && mode !== 'upsert'
-      ? 'LOAD DATA LOCAL'
-      : profile.product === 'AnalyticDB' && design.rowKey
-        ? 'REPLACE INTO'
-        : 'multi-row INSERT';
+  const method = usesLoadData(design, mode === 'upsert')
+    ? 'LOAD DATA LOCAL'
+    : profile.product === 'AnalyticDB' && design.rowKey
+      ? 'REPLACE INTO'
+      : 'multi-row INSERT';
   return [
     describeSource(transfer, countRows(outstanding.pieces) - rejected),
     `Target: table ${design.name} in ${formatAddress(address)} (${profile.product} ${profile.version})`,

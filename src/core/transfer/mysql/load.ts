@@ -8,6 +8,7 @@ import { commitRecord } from '../coverage';
 import { describePieces } from '../partitions';
 import { maxFailures } from '../spec';
 import type { CheckedPartition } from './checks';
+import type { Design } from './design';
 import { encodeWrite, type WritePlan } from './encoding';
 import { locateDuplicate } from './key-checks';
 import type { Ledger } from './ledger';
@@ -52,11 +53,18 @@ export async function loadPartitions(
     });
     return rows;
   } catch (error) {
+    // What a staging table has is of no concern to the user.
+    if (plan.into !== plan.design.name) throw error;
     throw new Failure(
-      `${messageOf(error)}\n${describeOutcome(transfer, plan, partitions, ledger !== undefined)}`,
+      `${messageOf(error)}\n${describeOutcome(plan, partitions, ledger !== undefined)}`,
       detailsOf(error),
     );
   }
+}
+
+/** LOAD DATA stores a cut value, or half a line, before it tells, so it needs a table that can roll back. */
+export function usesLoadData({ profile, transactional }: Design, overwrites: boolean): boolean {
+  return profile.localInfile && transactional && !overwrites;
 }
 
 async function writePartition(
@@ -74,7 +82,9 @@ async function writePartition(
     else if (report.type === 'committing' || !design.transactional) partition.outcome = 'unsure';
   };
   try {
-    await attempt.perform('writeMysql', { ...encodeWrite({ ...plan, overwrite }, partition), claim }, onReport);
+    const write = encodeWrite({ ...plan, overwrite }, partition);
+    const load = usesLoadData(design, overwrite !== undefined) ? write.load : undefined;
+    await attempt.perform('writeMysql', { ...write, load, claim }, onReport);
   } catch (error) {
     if (detailsOf(error).cancelled) throw error;
     if (mayRecover(error)) {
@@ -109,13 +119,7 @@ function sumRows(partitions: Partition[]): number {
   return partitions.reduce((sum, { rows }) => sum + rows, 0);
 }
 
-function describeOutcome(
-  { mode }: Transfer,
-  { design }: WritePlan,
-  partitions: Partition[],
-  hasLedger: boolean,
-): string {
-  if (mode === 'replace') return `${design.name} still has its old rows.`;
+function describeOutcome({ design }: WritePlan, partitions: Partition[], hasLedger: boolean): string {
   const having = (outcome: Partition['outcome']): Partition[] =>
     partitions.filter((partition) => partition.outcome === outcome);
   if (having('missing').length === partitions.length) return 'No row was written.';

@@ -1,21 +1,16 @@
 import { Failure } from '../../../protocol/failure';
 import type { MysqlConnection } from '../../mysql/connection';
-import { mysqlName, mysqlNames, mysqlText } from '../../mysql/quote';
-import { sameName } from '../mapping';
+import { mysqlName, mysqlNames } from '../../mysql/quote';
+import { findNamed, sameName } from '../mapping';
 import type { Design } from './design';
+import { readReferences, type Reference } from './references';
 
-/** Another table's foreign key to the target. */
-interface Reference {
-  child: string;
-  pairs: { own: string; referenced: string }[];
-}
+/** In these statements, `o` is a row of the target and `n` a staged one. */
+const old = (column: string): string => `o.${mysqlName(column)}`;
+const staged = (column: string): string => `n.${mysqlName(column)}`;
 
-/** The steps, for one transaction, that give a table the staged rows while it keeps its triggers and foreign keys. */
-export async function refillStatements(
-  connection: MysqlConnection,
-  design: Design,
-  staged: string,
-): Promise<(() => Promise<unknown>)[]> {
+/** Gives a table the staged rows while it keeps its triggers and foreign keys. It runs within a transaction. */
+export async function refill(connection: MysqlConnection, design: Design, staging: string): Promise<void> {
   const { name, table, fields } = design;
   if (!design.transactional) {
     throw new Failure(
@@ -24,60 +19,98 @@ export async function refillStatements(
   }
   const target = mysqlName(name);
   const filled = fields.map((field) => field.target);
-  const insert = `INSERT INTO ${target} (${mysqlNames(filled)}) SELECT ${filled.map((column) => `n.${mysqlName(column)}`).join(', ')} FROM ${staged} n`;
-  const run = (sql: string) => () => connection.execute(sql);
+  const insert = (valueOf: typeof staged): string =>
+    `INSERT INTO ${target} (${mysqlNames(filled)}) SELECT ${filled.map(valueOf).join(', ')} FROM ${staging} n`;
   const references = await readReferences(connection, name);
-  if (references.length === 0) return [run(`DELETE FROM ${target}`), run(insert)];
+  if (references.length === 0) {
+    for (const sql of [`DELETE FROM ${target}`, insert(staged)]) await connection.execute(sql);
+    return;
+  }
 
   // Deleting every row would cascade into the other tables, or be refused. So a row that stays is updated in place.
-  const identity = [...new Set(references.flatMap(({ pairs }) => pairs.map(({ referenced }) => referenced)))];
-  const unfilled = identity.find((column) => !filled.some((other) => sameName(other, column)));
-  if (unfilled)
-    throw new Failure(
-      `Other tables refer to ${name} by ${unfilled}, which no field fills, so its rows can't be replaced.`,
-    );
-  const isSame = identity.map((column) => `o.${mysqlName(column)} <=> n.${mysqlName(column)}`).join(' AND ');
-  const goes = `NOT EXISTS (SELECT 1 FROM ${staged} n WHERE ${isSame})`;
-  const refuseOrphans = references.map(({ child, pairs }) => async () => {
-    const refers = pairs.map(({ own, referenced }) => `c.${mysqlName(own)} = o.${mysqlName(referenced)}`).join(' AND ');
-    const key = pairs.map(({ referenced }) => `o.${mysqlName(referenced)}`).join(', ');
-    const [orphan] = await connection.rows(
-      `SELECT ${key} FROM ${target} o JOIN ${child} c ON ${refers} WHERE ${goes} LIMIT 1 LOCK IN SHARE MODE`,
-    );
-    if (orphan)
-      throw new Failure(
-        `A foreign key of ${child} refers to the row (${orphan.join(', ')}) of ${name}, which the source does not have. Remove or repoint those rows first.`,
-      );
-  });
+  const isSame = identityOf(design, references)
+    .map((column) => `${old(column)} = ${staged(column)}`)
+    .join(' AND ');
+  const goes = `NOT EXISTS (SELECT 1 FROM ${staging} n WHERE ${isSame})`;
+  for (const reference of references) if (!reference.isSelf) await refuseOrphans(connection, name, reference, goes);
+
   const keyColumns = table?.keys.flatMap(({ parts }) => parts.map(({ column }) => column)) ?? [];
-  const defaulted = (table?.columns ?? []).filter(
-    (column) => !column.generated && ![...filled, ...keyColumns].includes(column.name),
-  );
-  const assignments = [...filled, ...defaulted.map((column) => column.name)].map(
-    (column) => `o.${mysqlName(column)} = n.${mysqlName(column)}`,
-  );
-  return [
-    ...refuseOrphans,
-    run(`DELETE o FROM ${target} o WHERE ${goes}`),
-    run(`UPDATE ${target} o JOIN ${staged} n ON ${isSame} SET ${assignments.join(', ')}`),
-    run(`${insert} WHERE NOT EXISTS (SELECT 1 FROM ${target} o WHERE ${isSame})`),
+  const defaulted = (table?.columns ?? [])
+    .filter((column) => !column.generated && ![...filled, ...keyColumns].some((other) => sameName(other, column.name)))
+    .map((column) => column.name);
+  const assign = (columns: string[], valueOf: typeof staged): string =>
+    columns.map((column) => `${old(column)} = ${valueOf(column)}`).join(', ');
+  const update = (valueOf: typeof staged): string =>
+    `UPDATE ${target} o JOIN ${staging} n ON ${isSame} SET ${assign([...filled, ...defaulted], valueOf)}`;
+
+  // Keys are checked row by row, so the table's references to itself are undone until all of its rows are in place.
+  const links = selfLinks(design, references);
+  const unlinked = (valueOf: typeof staged) => (column: string) => {
+    const link = findNamed(links, column);
+    return link?.nullable ? 'NULL' : valueOf(link?.referenced ?? column);
+  };
+  const linked = links.map((link) => link.name);
+  const statements = [
+    links.length > 0 && `UPDATE ${target} o SET ${assign(linked, unlinked(old))}`,
+    `DELETE o FROM ${target} o WHERE ${goes}`,
+    update(unlinked(staged)),
+    `${insert(unlinked(staged))} WHERE NOT EXISTS (SELECT 1 FROM ${target} o WHERE ${isSame})`,
+    links.length > 0 && update(staged),
   ];
+  for (const sql of statements) if (sql) await connection.execute(sql);
 }
 
-async function readReferences(connection: MysqlConnection, table: string): Promise<Reference[]> {
-  const rows = await connection.rows(
-    `SELECT table_schema, table_name, constraint_name, column_name, referenced_column_name FROM information_schema.key_column_usage
-     WHERE referenced_table_schema = DATABASE() AND referenced_table_name = ${mysqlText(table)} ORDER BY ordinal_position`,
+/** The columns by which an old row and a new one are the same: those that are referred to, and a whole unique key. */
+function identityOf({ name, fields, keys, rowKey }: Design, references: Reference[]): string[] {
+  const referenced = references.flatMap(({ pairs }) => pairs.map((pair) => pair.referenced));
+  const fieldFor = (column: string): Design['fields'][number] | undefined =>
+    fields.find(({ target }) => sameName(target, column));
+  const refuse = (columns: string[], why: string): never => {
+    throw new Failure(
+      `A foreign key refers to ${name} by ${columns.join(', ')}, ${why}, so its rows can't be replaced.`,
+    );
+  };
+  const unfilled = referenced.filter((column) => !fieldFor(column));
+  if (unfilled.length > 0) refuse(unfilled, 'which no field fills');
+  const nullable = referenced.filter((column) => fieldFor(column)?.column.nullable);
+  if (nullable.length > 0 && references.some(({ isSelf }) => isSelf)) refuse(nullable, 'which may be NULL');
+  const isUnique = keys.some(({ parts }) =>
+    parts.every(({ column }) => referenced.some((other) => sameName(other, column))),
   );
-  const references = new Map<string, Reference>();
-  for (const [schema = '', name = '', constraint = '', own = '', referenced = ''] of rows.map((row) =>
-    row.map((value) => value ?? ''),
-  )) {
-    const child = `${mysqlName(schema)}.${mysqlName(name)}`;
-    const reference = references.get(child + constraint) ?? { child, pairs: [] };
-    reference.pairs.push({ own, referenced });
-    // A table's references to itself go and come with its rows.
-    if (name !== table || schema !== connection.address.database) references.set(child + constraint, reference);
-  }
-  return [...references.values()];
+  const key = isUnique ? [] : (rowKey?.parts.map(({ column }) => column) ?? refuse(referenced, 'which is not unique'));
+  return [...new Set([...referenced, ...key])];
+}
+
+/** A link is undone by NULL where it may be, and else by pointing the row to itself. */
+function selfLinks(
+  { table }: Design,
+  references: Reference[],
+): { name: string; referenced: string; nullable: boolean }[] {
+  return references
+    .flatMap(({ isSelf, pairs }) => (isSelf ? pairs : []))
+    .filter(({ own, referenced }) => !sameName(own, referenced))
+    .map(({ own, referenced }) => ({
+      name: own,
+      referenced,
+      nullable: findNamed(table?.columns ?? [], own)?.nullable ?? false,
+    }));
+}
+
+async function refuseOrphans(
+  connection: MysqlConnection,
+  name: string,
+  { child, pairs }: Reference,
+  goes: string,
+): Promise<void> {
+  const refers = pairs.map(({ own, referenced }) => `c.${mysqlName(own)} = ${old(referenced)}`).join(' AND ');
+  const key = pairs.map(({ referenced }) => old(referenced)).join(', ');
+  // With the rows that go locked first, no child can be added to one between the check and the delete.
+  await connection.execute(`SELECT COUNT(*) FROM ${mysqlName(name)} o WHERE ${goes} FOR UPDATE`);
+  const [orphan] = await connection.rows(
+    `SELECT ${key} FROM ${mysqlName(name)} o JOIN ${child} c ON ${refers} WHERE ${goes} LIMIT 1 LOCK IN SHARE MODE`,
+  );
+  if (!orphan) return;
+  throw new Failure(
+    `A foreign key of ${child} refers to the row (${orphan.join(', ')}) of ${name}, which the source does not have. Remove or repoint those rows first.`,
+  );
 }

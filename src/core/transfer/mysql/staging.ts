@@ -1,21 +1,32 @@
-import { Failure } from '../../../protocol/failure';
+import { Failure, messageOf } from '../../../protocol/failure';
+import { countOf, formatCount } from '../../../protocol/wording';
 import { OWN_TABLE_PREFIX } from '../../mysql/catalog';
 import type { MysqlConnection } from '../../mysql/connection';
 import { errnoOf, isDenied } from '../../mysql/errors';
-import { mysqlName, mysqlText } from '../../mysql/quote';
-import { digestOf } from './control';
+import { mysqlName } from '../../mysql/quote';
+import { countTable } from './count-table';
 import type { Design } from './design';
 import type { Ledger } from './ledger';
-import { refillStatements } from './refill';
+import { digestOf } from './locks';
+import { isPlainTable } from './plain-table';
+import { refill } from './refill';
 import { readDefinition } from './table';
 
-const NEEDS_SUPER_FOR_TRIGGER = 1419;
 /** Dropping a table that a foreign key points to, in MySQL and MariaDB. */
 const STILL_REFERENCED = new Set([1217, 1451, 3730]);
+
+/** What the staging table must be when it is complete. */
+export interface Staged {
+  rows: number;
+  /** The digest of the definition that it was copied from. */
+  definition: string | undefined;
+}
 
 /** A replace loads a copy of the target's definition, which takes the old rows' place only when it is complete. */
 export class Staging {
   readonly name: string;
+  /** The server was asked to put the new rows in place, and may have. */
+  mayBePublished = false;
   private readonly oldName: string;
 
   /** `target` is the table's name as the ledger has it. */
@@ -36,79 +47,99 @@ export class Staging {
     } catch (error) {
       if (!isDenied(error)) throw error;
       throw new Failure(
-        `A replace loads a staging table first, which needs the CREATE and DROP rights. ${(error as Error).message}`,
+        `A replace loads a staging table first, which needs the CREATE and DROP rights. ${messageOf(error)}`,
       );
     }
   }
 
-  async drop(connection: MysqlConnection): Promise<void> {
-    await connection.execute(`DROP TABLE IF EXISTS ${this.name}, ${this.oldName}`);
+  /** Removes a copy that no run can resume, unless another run has taken it over. */
+  async discard(connection: MysqlConnection, ledger: Ledger | undefined): Promise<void> {
+    await ledger?.isStaged(connection);
+    if (!(await this.exists(connection))) return;
+    await ledger?.forget(connection);
+    await this.drop(connection);
   }
 
   /** Readers see the old rows or the new. It can be repeated after a lost reply. */
-  async publish(connection: MysqlConnection, design: Design, ledger: Ledger | undefined): Promise<void> {
-    const isStaged = (await ledger?.isStaged(connection)) ?? true;
-    const swapped = !(await this.exists(connection));
-    const swaps = isStaged && (swapped || (await this.swapIfPlain(connection, design)));
-    if (isStaged) {
-      const statements = swaps ? [] : await refillStatements(connection, design, this.name);
-      await connection.execute('START TRANSACTION');
-      try {
-        for (const statement of statements) await statement();
-        await ledger?.handOver(connection, this.target);
-      } catch (error) {
-        await connection.execute('ROLLBACK');
-        throw error;
+  async publish(
+    connection: MysqlConnection,
+    design: Design,
+    ledger: Ledger | undefined,
+    staged: Staged,
+  ): Promise<void> {
+    if ((await ledger?.isStaged(connection)) ?? true) {
+      if (await this.exists(connection)) {
+        this.mayBePublished = false;
+        await this.checkComplete(connection, staged);
+        if (!(await this.swapIfPlain(connection, ledger))) await this.copyIn(connection, design, ledger);
+      } else if (this.mayBePublished) {
+        await this.completeSwap(connection, ledger);
+      } else {
+        throw new Failure('The staging table was dropped during the replace.');
       }
-      await connection.execute('COMMIT');
     }
     await this.drop(connection);
+  }
+
+  /** A run that died right after its swap has left the target with the new rows, and the ledger with the old. */
+  async recover(connection: MysqlConnection, ledger: Ledger): Promise<void> {
+    if ((await ledger.isSwapping(connection)) && !(await this.exists(connection)))
+      await this.completeSwap(connection, ledger);
+  }
+
+  private async checkComplete(connection: MysqlConnection, { rows, definition }: Staged): Promise<void> {
+    if (definition !== (await this.definitionDigest(connection)))
+      throw new Failure(`The definition of ${this.target} has changed during the replace. Run the transfer again.`);
+    const found = await countTable(connection, this.name);
+    if (found !== rows) {
+      throw new Failure(
+        `The staging table has ${countOf(found, 'row')}, and should have ${formatCount(rows)}. Run the transfer again.`,
+      );
+    }
+  }
+
+  private async swapIfPlain(connection: MysqlConnection, ledger: Ledger | undefined): Promise<boolean> {
+    if (!(await isPlainTable(connection, this.target, this.name))) return false;
+    const target = mysqlName(this.target);
+    await ledger?.markSwapping(connection);
+    this.mayBePublished = true;
+    try {
+      await connection.execute(`RENAME TABLE ${target} TO ${this.oldName}, ${this.name} TO ${target}`);
+    } catch (error) {
+      if (!isDenied(error)) throw error;
+      return (this.mayBePublished = false);
+    }
+    await this.completeSwap(connection, ledger);
+    return true;
+  }
+
+  private async completeSwap(connection: MysqlConnection, ledger: Ledger | undefined): Promise<void> {
+    const target = mysqlName(this.target);
+    await connection.execute(`DROP TABLE IF EXISTS ${this.oldName}`).catch(async (error: unknown) => {
+      if (!STILL_REFERENCED.has(errnoOf(error) ?? 0)) throw error;
+      await connection.execute(`RENAME TABLE ${target} TO ${this.name}, ${this.oldName} TO ${target}`);
+      this.mayBePublished = false;
+      throw new Failure(
+        `A table that this user can't see has a foreign key to ${this.target}, so it can't be replaced safely.`,
+      );
+    });
+    if (ledger) await connection.inTransaction(() => ledger.handOver(connection, this.target));
+  }
+
+  private copyIn(connection: MysqlConnection, design: Design, ledger: Ledger | undefined): Promise<void> {
+    return connection.inTransaction(async () => {
+      await refill(connection, design, this.name);
+      await ledger?.handOver(connection, this.target);
+      this.mayBePublished = true;
+    });
+  }
+
+  private async drop(connection: MysqlConnection): Promise<void> {
+    await connection.execute(`DROP TABLE IF EXISTS ${this.name}, ${this.oldName}`);
   }
 
   private async exists(connection: MysqlConnection): Promise<boolean> {
     const sql = `SELECT 1 FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = '${this.name}'`;
     return (await connection.value(sql)) !== null;
-  }
-
-  /** A swap is instant, but the copy lacks triggers, foreign keys and the names of checks. */
-  private async swapIfPlain(connection: MysqlConnection, { table }: Design): Promise<boolean> {
-    const target = mysqlName(this.target);
-    const referenced = await connection.value(
-      `SELECT 1 FROM information_schema.referential_constraints
-       WHERE unique_constraint_schema = DATABASE() AND referenced_table_name = ${mysqlText(this.target)} LIMIT 1`,
-    );
-    const hasConstraints = /^\s*CONSTRAINT |WITH SYSTEM VERSIONING/m.test(
-      await readDefinition(connection, this.target),
-    );
-    if (table && (table.hasTriggers || referenced || hasConstraints || !(await this.seesTriggers(connection))))
-      return false;
-    try {
-      await connection.execute(`RENAME TABLE ${target} TO ${this.oldName}, ${this.name} TO ${target}`);
-    } catch (error) {
-      if (isDenied(error)) return false;
-      throw error;
-    }
-    await connection.execute(`DROP TABLE ${this.oldName}`).catch(async (error: unknown) => {
-      if (!STILL_REFERENCED.has(errnoOf(error) ?? 0)) throw error;
-      await connection.execute(`RENAME TABLE ${target} TO ${this.name}, ${this.oldName} TO ${target}`);
-      throw new Failure(
-        `A table that this user can't see has a foreign key to ${this.target}, so it can't be replaced safely.`,
-      );
-    });
-    return true;
-  }
-
-  /** Without the TRIGGER right, a table's triggers are invisible. Only trying it tells, since rights may come from roles. */
-  private async seesTriggers(connection: MysqlConnection): Promise<boolean> {
-    try {
-      await connection.execute(`DROP TRIGGER IF EXISTS ${this.name}`);
-      await connection.execute(`CREATE TRIGGER ${this.name} BEFORE DELETE ON ${this.name} FOR EACH ROW DO 0`);
-      await connection.execute(`DROP TRIGGER ${this.name}`);
-      return true;
-    } catch (error) {
-      if (errnoOf(error) === NEEDS_SUPER_FOR_TRIGGER) return true;
-      if (isDenied(error)) return false;
-      throw error;
-    }
   }
 }

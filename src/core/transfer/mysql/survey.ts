@@ -1,11 +1,14 @@
 import type { Piece } from '../../../protocol/source';
+import type { MysqlConnection } from '../../mysql/connection';
 import type { Attempt } from '../../runs/stage';
 import type { Transfer } from '../context';
+import type { Load } from '../ledger-format';
 import { mappingSignature } from '../mapping';
-import { findOutstanding, type Outstanding } from '../outstanding';
+import { findOutstanding, type Matching, type Outstanding } from '../outstanding';
 import type { Control } from './control';
 import { Design } from './design';
 import { Ledger } from './ledger';
+import { probeLedger, type LedgerAccess } from './ledger-tables';
 import { findPresent } from './read-back';
 import { Staging } from './staging';
 import { readDefinition, readTable } from './table';
@@ -14,8 +17,9 @@ import { checkModeOnAnalyticDb } from './unledgered';
 /** The target as it is, and what is left to do there. */
 export interface Survey {
   design: Design;
-  /** Absent where the table can't roll back. */
+  /** Absent where the table can't roll back, or the user may not write the ledger. */
   ledger: Ledger | undefined;
+  access: LedgerAccess;
   /** The ledger's entries describe rows that are gone. */
   isLedgerStale: boolean;
   staging: Staging | undefined;
@@ -24,57 +28,74 @@ export interface Survey {
   definition: string;
 }
 
-export async function survey(transfer: Transfer, control: Control, name: string, attempt: Attempt): Promise<Survey> {
-  const { run, source, fields, mode, again, dryRun, spec } = transfer;
-  const { profile, address } = control;
-  const found = await control.use(attempt, async (connection) => {
-    const table = await readTable(connection, name, profile);
-    transfer.preview({
-      target: { columns: table?.columns.map((column) => ({ name: column.name, type: column.type })) ?? [] },
-    });
-    const design = new Design(transfer, name, table, profile);
-    if (profile.product === 'AnalyticDB') checkModeOnAnalyticDb(transfer, design);
-    const staging = mode === 'replace' && profile.product !== 'AnalyticDB' ? new Staging(name) : undefined;
-    const into = staging?.name ?? name;
-    const ledger = design.transactional ? new Ledger(into, run.id) : undefined;
-    const loads = (await ledger?.read(connection, { takeOver: !dryRun })) ?? [];
-    // Asked again now that no earlier run can still commit.
-    const filled = loads.length > 0 ? await readTable(connection, into, profile) : undefined;
-    const isCurrent =
-      table &&
-      filled &&
-      !filled.isEmpty &&
-      (!staging || loads.at(-1)?.definition === (await staging.definitionDigest(connection)));
-    const definition = table && spec.evolve ? await readDefinition(connection, name) : '';
-    return {
-      design,
-      ledger,
-      staging,
-      into,
-      definition,
-      loads: isCurrent ? loads : [],
-      isLedgerStale: !isCurrent && loads.length > 0,
-      filled,
-    };
-  });
-
-  const { design, into, loads, filled } = found;
-  const countPresent = async (pieces: Piece[]): Promise<number> => {
-    // A trigger may change any value, and a column that is yet to be added has none; a key still tells the row.
-    const comparable = design.fields.filter(({ change }) => change !== 'add');
-    const matchOn = filled?.hasTriggers && design.rowKey ? design.rowKey.fields : comparable;
-    return (await findPresent({ attempt, source, address, design, table: into }, pieces, { fields: matchOn })).present;
+export async function survey(transfer: Transfer, control: Control, attempt: Attempt): Promise<Survey> {
+  const { source, fields, mode, again } = transfer;
+  const { loads, ...found } = await control.use(attempt, (connection) => readTarget(transfer, control, connection));
+  const { design, staging } = found;
+  const readBack = { attempt, source, address: control.address, design, table: staging?.name ?? design.name };
+  const countPresent = async (pieces: Piece[], matching: Matching): Promise<number> => {
+    const key = matching === 'identity' && !staging && design.table?.hasTriggers ? design.rowKey : undefined;
+    // A column that is yet to be added has no values.
+    const compared = key?.fields ?? design.fields.filter(({ change }) => change !== 'add');
+    return (await findPresent(readBack, pieces, { fields: compared })).present;
   };
-  const mapping = mappingSignature(source.columns, fields);
   const outstanding = await findOutstanding({
     source,
-    table: name,
+    table: design.name,
     mode,
     again,
-    mapping,
+    mapping: mappingSignature(source.columns, fields),
     loads,
     keyed: design.rowKey !== undefined,
     countPresent,
   });
   return { ...found, outstanding };
+}
+
+async function readTarget(
+  transfer: Transfer,
+  { profile, table: name }: Control,
+  connection: MysqlConnection,
+): Promise<Omit<Survey, 'outstanding'> & { loads: Load[] }> {
+  const { run, mode, dryRun, spec } = transfer;
+  const isAnalyticDb = profile.product === 'AnalyticDB';
+  const access = isAnalyticDb ? 'denied' : await probeLedger(connection);
+  if (access === 'ready' && !dryRun) await stopEarlierRuns(connection, name, run.id);
+
+  const table = await readTable(connection, name, profile);
+  transfer.preview({
+    target: { columns: table?.columns.map((column) => ({ name: column.name, type: column.type })) ?? [] },
+  });
+  const design = new Design(transfer, name, table, profile);
+  if (isAnalyticDb) checkModeOnAnalyticDb(transfer, design);
+  const staging = mode === 'replace' && !isAnalyticDb ? new Staging(name) : undefined;
+  const ledger = design.transactional && access !== 'denied' ? new Ledger(staging?.name ?? name, run.id) : undefined;
+  const loads = ledger && access === 'ready' ? await ledger.read(connection) : [];
+
+  let isCurrent = loads.length > 0 && table !== undefined;
+  if (isCurrent && staging) {
+    isCurrent =
+      (await readTable(connection, staging.name, profile))?.isEmpty === false &&
+      loads.at(-1)?.definition === (await staging.definitionDigest(connection));
+  } else if (table?.isEmpty) {
+    isCurrent = false;
+  }
+  return {
+    design,
+    ledger,
+    access,
+    staging,
+    definition: table && spec.evolve ? await readDefinition(connection, name) : '',
+    loads: isCurrent ? loads : [],
+    isLedgerStale: !isCurrent && loads.length > 0,
+  };
+}
+
+/** A run that has lost its lock, or died, may still be writing the table or its staging table. */
+async function stopEarlierRuns(connection: MysqlConnection, table: string, run: string): Promise<void> {
+  const staging = new Staging(table);
+  const ofStaging = new Ledger(staging.name, run);
+  await staging.recover(connection, ofStaging);
+  await ofStaging.takeOver(connection);
+  await new Ledger(table, run).takeOver(connection);
 }

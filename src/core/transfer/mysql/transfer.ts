@@ -1,34 +1,27 @@
-import { detailsOf, Failure, mayRecover } from '../../../protocol/failure';
+import { detailsOf, Failure, mayRecover, messageOf } from '../../../protocol/failure';
 import type { MysqlAddress } from '../../../protocol/mysql';
-import { countOf, formatCount } from '../../../protocol/wording';
-import { mysqlName } from '../../mysql/quote';
-import type { Attempt } from '../../runs/stage';
-import { countRows, wholeFiles } from '../../sources/parquet-scan';
+import { countOf } from '../../../protocol/wording';
+import type { MysqlConnection } from '../../mysql/connection';
+import { countRows } from '../../sources/parquet-scan';
 import { alreadyLoaded, loadedSummary, step, type Transfer } from '../context';
-import { LEDGER_FORMAT } from '../ledger-format';
-import { mappingSignature } from '../mapping';
-import { verdict } from '../presence';
 import { Control } from './control';
 import { preparingSql } from './ddl';
 import { describePlan, describeLosses } from './describe-plan';
-import type { WritePlan } from './encoding';
-import { examine, type Examination } from './examine';
-import type { Ledger } from './ledger';
+import { examine } from './examine';
 import { loadPartitions } from './load';
-import { saveRejected } from './misfits';
-import { findPresent } from './read-back';
+import { Preparation, type Prepared } from './preparation';
+import type { Staging } from './staging';
 import { survey, type Survey } from './survey';
-import { readTable } from './table';
 import { inspectWithoutLedger } from './unledgered';
+import { verify } from './verify';
 
 /** Surveys the target, examines the values, prepares the table, loads it, and publishes and verifies where asked. */
 export async function transferToMysql(transfer: Transfer, address: MysqlAddress, table: string): Promise<string> {
-  const control = await Control.open(address, transfer.run);
+  const control = new Control(transfer, address, table);
   try {
-    const name = control.profile.foldsTableNames ? table.toLowerCase() : table;
-    if (!transfer.dryRun) await control.lock(name, transfer.source.location);
+    await control.open();
     const surveyed = await step(transfer, 'target', 'Comparing with the target', (attempt) =>
-      survey(transfer, control, name, attempt),
+      survey(transfer, control, attempt),
     );
     return await new MysqlTransfer(transfer, control, surveyed).complete();
   } finally {
@@ -37,154 +30,100 @@ export async function transferToMysql(transfer: Transfer, address: MysqlAddress,
 }
 
 class MysqlTransfer {
-  private readonly series: string;
-  private rowsBefore = 0;
+  /** The rows that earlier runs have written. */
+  private readonly earlierRows: number;
 
   constructor(
     private readonly transfer: Transfer,
     private readonly control: Control,
     private readonly surveyed: Survey,
   ) {
-    this.series = surveyed.outstanding.resumes?.series ?? transfer.run.id;
+    this.earlierRows = surveyed.outstanding.skipped - surveyed.outstanding.skippedRejected;
   }
 
   async complete(): Promise<string> {
-    const { transfer, control } = this;
-    const { design, staging, outstanding, definition } = this.surveyed;
+    const { transfer, control, surveyed, earlierRows } = this;
+    const { design, staging, outstanding, definition } = surveyed;
     if (outstanding.pieces.length === 0 && outstanding.skipped > 0 && !staging)
-      return this.reportLoaded(outstanding.skipped - outstanding.skippedRejected);
+      return this.reportLoaded(earlierRows, outstanding.skippedRejected);
 
     const mayReject = Math.max(0, (transfer.spec.maxRejected ?? 0) - outstanding.skippedRejected);
     const examination = await examine(transfer, control, design, outstanding.pieces, mayReject);
     const ddl = preparingSql(design, examination.types, definition);
-    if (transfer.dryRun) return describePlan(transfer, control.address, this.surveyed, examination, ddl);
+    const action = surveyed.ledger ? 'append' : await this.inspect();
+    if (action === 'loaded')
+      return this.reportLoaded(countRows(outstanding.pieces) - examination.rejected, examination.rejected);
+    if (transfer.dryRun) return describePlan(transfer, control.address, surveyed, examination, ddl);
 
+    const preparation = new Preparation(transfer, control, surveyed, ddl);
     const prepared = await step(transfer, 'prepare', 'Preparing the table', (attempt) =>
-      this.prepare(attempt, examination, ddl),
+      preparation.perform(attempt, examination),
     );
-    if (!prepared) return this.reportLoaded(countRows(outstanding.pieces) - examination.rejected);
-    const rows = await this.load(prepared.plan, prepared.ledger, examination);
-    const verified = await this.verify(rows);
-    const skipped =
-      outstanding.skipped > 0 ? [`Skipped ${countOf(outstanding.skipped, 'row')} that an earlier run loaded.`] : [];
+    const overwrite = transfer.mode === 'upsert' || action === 'overwrite' ? design.rowKey : undefined;
+    const into = staging?.name ?? design.name;
+    const plan = { source: transfer.source, address: control.address, design, into, fields: design.fields, overwrite };
+    const load = (): Promise<number> => loadPartitions(transfer, plan, surveyed.ledger, examination.partitions);
+    const rows = await (staging ? this.replace(staging, prepared, load) : load());
+    if (!staging) await this.finish(prepared.series, examination.partitions.length);
+    const rowsBefore = staging ? earlierRows : prepared.rowsBefore;
+    const verified = await verify(transfer, control, surveyed, overwrite ? undefined : rowsBefore + rows);
     return [
       loadedSummary(transfer, rows, design.name),
-      ...skipped,
+      ...(earlierRows > 0 ? [`Skipped ${countOf(earlierRows, 'row')} that an earlier run loaded.`] : []),
+      ...describeLeftOut(outstanding.skippedRejected),
       ...describeLosses(examination),
       ...prepared.notes,
       ...verified,
     ].join('\n');
   }
 
-  private async reportLoaded(rows: number): Promise<string> {
+  private inspect(): ReturnType<typeof inspectWithoutLedger> {
     const { transfer, control } = this;
-    const { ledger, outstanding, design } = this.surveyed;
-    if (outstanding.resumes && ledger && !transfer.dryRun)
-      await control.tidy((connection) => ledger.finish(connection, this.series));
-    return [alreadyLoaded(transfer, rows, design.name), ...(await this.verify(undefined))].join('\n');
+    const { design, outstanding } = this.surveyed;
+    const readBack = { source: transfer.source, address: control.address, design, table: design.name };
+    return step(transfer, 'inspect', 'Looking for loaded rows', (attempt) =>
+      inspectWithoutLedger(transfer, { ...readBack, attempt }, outstanding.pieces),
+    );
   }
 
-  /** Gives nothing if the table turns out to hold the source already. */
-  private async prepare(
-    attempt: Attempt,
-    examination: Examination,
-    ddl: string | undefined,
-  ): Promise<{ plan: WritePlan; ledger?: Ledger; notes: string[] } | undefined> {
-    const { transfer, control, series } = this;
-    const { source, fields, mode, spec } = transfer;
-    const { design, staging, outstanding, isLedgerStale } = this.surveyed;
-    const { address, profile } = control;
-    const ledger = (await control.use(attempt, async (connection) => this.surveyed.ledger?.ensure(connection)))
-      ? this.surveyed.ledger
-      : undefined;
-    const readBack = { attempt, source, address, design, table: design.name };
-    const action = ledger ? 'append' : await inspectWithoutLedger(transfer, readBack, outstanding.pieces);
-    if (action === 'loaded') return undefined;
-
-    const { rejected, withRejected } = examination;
-    const notes =
-      rejected > 0
-        ? [
-            `Rejected ${countOf(rejected, 'row')}: see ${await saveRejected(attempt, transfer, design.fields, withRejected)}`,
-          ]
-        : [];
-    let mayHaveRun = false;
-    await control.use(attempt, async (connection) => {
-      const startsOver = staging !== undefined && !outstanding.resumes;
-      if (isLedgerStale || startsOver) await ledger?.forget(connection);
-      // The reply to an earlier try may have been lost.
-      const isDone =
-        mayHaveRun &&
-        JSON.stringify((await readTable(connection, design.name, profile))?.columns) !==
-          JSON.stringify(design.table?.columns);
-      mayHaveRun = true;
-      if (ddl && !isDone) await connection.execute(ddl);
-      if (startsOver) await staging.create(connection);
-      if (spec.verify)
-        this.rowsBefore = staging
-          ? 0
-          : Number(await connection.value(`SELECT COUNT(*) FROM ${mysqlName(design.name)}`));
-      const record = {
-        format: LEDGER_FORMAT,
-        series,
-        again: outstanding.again,
-        location: source.location,
-        mapping: mappingSignature(source.columns, fields),
-      } as const;
-      await ledger?.open(connection, { ...record, definition: await staging?.definitionDigest(connection) });
-    });
-    const overwrite = mode === 'upsert' || action === 'overwrite' ? design.rowKey : undefined;
-    return {
-      plan: { source, address, design, into: staging?.name ?? design.name, fields: design.fields, overwrite },
-      ledger,
-      notes,
-    };
+  private async reportLoaded(rows: number, rejected: number): Promise<string> {
+    const { transfer, control, surveyed } = this;
+    const { outstanding, design } = surveyed;
+    if (outstanding.resumes && !transfer.dryRun) await this.finish(outstanding.resumes.series, 0);
+    const verified = await verify(transfer, control, surveyed);
+    return [alreadyLoaded(transfer, rows, design.name), ...describeLeftOut(rejected), ...verified].join('\n');
   }
 
-  private async load(plan: WritePlan, ledger: Ledger | undefined, { partitions }: Examination): Promise<number> {
-    const { transfer, control } = this;
-    const { staging, design } = this.surveyed;
+  private async replace(staging: Staging, { definition }: Prepared, load: () => Promise<number>): Promise<number> {
+    const { design, ledger } = this.surveyed;
     try {
-      const rows = await loadPartitions(transfer, plan, ledger, partitions);
-      if (!staging && !ledger) return rows;
-      await step(transfer, 'publish', staging ? 'Replacing the old rows' : 'Closing the ledger', (attempt) =>
-        control.use(attempt, async (connection) =>
-          staging ? staging.publish(connection, design, ledger) : ledger?.finish(connection, this.series),
-        ),
+      const rows = await load();
+      await this.publishStep('Replacing the old rows', (connection) =>
+        staging.publish(connection, design, ledger, { rows: this.earlierRows + rows, definition }),
       );
       return rows;
     } catch (error) {
+      const outcome = staging.mayBePublished
+        ? `${design.name} has either its old rows or all the new ones. Run the transfer again to be sure.`
+        : `${design.name} still has its old rows.`;
       // What a later run could resume is kept.
       const isResumable = ledger && (mayRecover(error) || detailsOf(error).cancelled);
-      if (staging && !isResumable) await control.tidy((connection) => staging.drop(connection));
-      throw error;
+      if (!isResumable) await this.control.tidy((connection) => staging.discard(connection, ledger));
+      throw new Failure(`${messageOf(error)}\n${outcome}`, detailsOf(error));
     }
   }
 
-  /** `written` is what this run has added, if it wrote. */
-  private async verify(written: number | undefined): Promise<string[]> {
-    const { transfer, control } = this;
-    const { source, spec, mode, dryRun } = transfer;
-    const { design, outstanding, staging } = this.surveyed;
-    if (!spec.verify || dryRun) return [];
-    return step(transfer, 'verify', 'Verifying', async (attempt) => {
-      // Earlier files' rows may have been deleted on purpose.
-      const pieces = mode === 'incremental' ? outstanding.pieces : wholeFiles(source);
-      if (pieces.length === 0) return [];
-      const presence = await findPresent(
-        { attempt, source, address: control.address, design, table: design.name },
-        pieces,
-      );
-      const sentence = verdict(presence, design.name);
-      if (written === undefined || mode === 'upsert' || !design.transactional) return [sentence];
-      const count = Number(
-        await control.use(attempt, (connection) => connection.value(`SELECT COUNT(*) FROM ${mysqlName(design.name)}`)),
-      );
-      const expected = staging ? presence.rows : this.rowsBefore + written;
-      if (count === expected) return [sentence];
-      throw new Failure(
-        `Verification failed: ${design.name} has ${countOf(count, 'row')}, and should have ${formatCount(expected)}. Another writer may have changed it.`,
-      );
-    });
+  private async finish(series: string, partitions: number): Promise<void> {
+    const { ledger } = this.surveyed;
+    if (ledger)
+      await this.publishStep('Closing the ledger', (connection) => ledger.finish(connection, series, partitions));
   }
+
+  private publishStep(title: string, work: (connection: MysqlConnection) => Promise<void>): Promise<void> {
+    return step(this.transfer, 'publish', title, (attempt) => this.control.use(attempt, work));
+  }
+}
+
+function describeLeftOut(rejected: number): string[] {
+  return rejected > 0 ? [`Left out ${countOf(rejected, 'row')} that an earlier run rejected.`] : [];
 }

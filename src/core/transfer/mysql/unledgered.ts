@@ -29,7 +29,7 @@ export async function inspectWithoutLedger(
 ): Promise<'append' | 'overwrite' | 'loaded'> {
   const { mode, again, run } = transfer;
   const { name, table, rowKey, transactional } = readBack.design;
-  const why = transactional ? 'this user may not create its tables' : `${name} has no transactions`;
+  const why = transactional ? "this user may not create or write the ledger's tables" : `${name} has no transactions`;
   if (mode === 'incremental')
     throw new Failure(`An incremental load needs Lakedeck's ledger, and ${why}. Use another mode.`);
   if (mode !== 'append' || !table || table.isEmpty) return 'append';
