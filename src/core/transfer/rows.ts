@@ -1,5 +1,6 @@
 import type { ParquetSource } from '../../protocol/source';
 import { formatCount } from '../../protocol/wording';
+import { floatText } from '../sql/export-sql';
 
 const SHOWN_CHARACTERS = 60;
 
@@ -13,6 +14,7 @@ export function describeRow(
 }
 
 /** SQL for a value as a message shows it. */
-export function shownValue(sql: string): string {
-  return `if(length(${sql}::VARCHAR) > ${SHOWN_CHARACTERS}, left(${sql}::VARCHAR, ${SHOWN_CHARACTERS}) || '…', ${sql}::VARCHAR)`;
+export function shownValue(sql: string, type = ''): string {
+  const text = floatText(sql, type);
+  return `if(length(${text}) > ${SHOWN_CHARACTERS}, left(${text}, ${SHOWN_CHARACTERS}) || '…', ${text})`;
 }

@@ -10,6 +10,9 @@ import type { Call } from '../call';
 import { queryText, withConnection } from '../duckdb';
 
 const BATCH_CHARACTERS = 16 * 1024 * 1024;
+/** DuckDB sizes its buffers by the longest line that it must expect. */
+const USUAL_LINE_BYTES = 2 * 1024 * 1024;
+const MAX_BYTES_PER_CODE_UNIT = 3;
 
 /** Takes the table in batches, and keeps only a digest of each row. */
 export function readBackMysql(
@@ -21,11 +24,12 @@ export function readBackMysql(
   return withConnection(database.instance, signal, async (duckdb) => {
     await queryText(duckdb, 'CREATE TEMP TABLE target_rows (digest UBIGINT)');
     let batch = '';
+    let maxLineBytes = USUAL_LINE_BYTES;
     let digesting = Promise.resolve();
     const digestBatch = async (lines: string): Promise<void> => {
       await writeFile(path, lines);
       const options = `auto_detect = false, header = false, allow_quoted_nulls = false, hive_partitioning = false, new_line = '\\n',
-        parallel = false, max_line_size = ${Math.max(2 ** 21, Buffer.byteLength(lines) + 1)}, columns = {${columns}}`;
+        parallel = false, max_line_size = ${maxLineBytes}, columns = {${columns}}`;
       await queryText(
         duckdb,
         `INSERT INTO target_rows SELECT ${digest} FROM read_csv(${quoteText(literalPath(path))}, ${options})`,
@@ -38,9 +42,11 @@ export function readBackMysql(
     };
     const mysql = await MysqlConnection.open(address, signal);
     try {
-      await mysql.each(select, ([line]) =>
-        (batch += `${line ?? ''}\n`).length > BATCH_CHARACTERS ? flush() : undefined,
-      );
+      await mysql.each(select, ([text]) => {
+        const line = `${text ?? ''}\n`;
+        maxLineBytes = Math.max(maxLineBytes, line.length * MAX_BYTES_PER_CODE_UNIT);
+        return (batch += line).length > BATCH_CHARACTERS ? flush() : undefined;
+      });
       await flush();
     } finally {
       mysql.close();

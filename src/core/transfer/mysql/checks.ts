@@ -4,11 +4,11 @@ import { Stage } from '../../runs/stage';
 import { countRows, fileOf, scanSql } from '../../sources/parquet-scan';
 import type { Transfer } from '../context';
 import { describePieces } from '../partitions';
-import { maxFailures, type Loss } from '../spec';
+import { LOSSES, maxFailures, type Loss } from '../spec';
 import { ANY_TEXT } from './created-types';
-import { needsWidth } from './ddl';
 import type { PlannedField } from './design';
 import { isMisfit } from './fit/conversion';
+import { needsWidth } from './widths';
 
 export interface CheckedPartition {
   pieces: Piece[];
@@ -32,7 +32,13 @@ export async function checkValues(
   const { run, source, spec } = transfer;
   const misfit = isMisfit(fields);
   const measured = fields.filter(needsWidth);
-  const losses = fields.flatMap(({ target, losses }) => losses.map((loss) => ({ target, ...loss })));
+  // A value that is cut for two reasons counts once.
+  const losses = fields.flatMap((field) =>
+    LOSSES.flatMap((loss) => {
+      const reasons = field.losses.filter((allowed) => allowed.loss === loss).map(({ when }) => `(${when})`);
+      return reasons.length > 0 ? [{ target: field.target, loss, when: `(${reasons.join(' OR ')})` }] : [];
+    }),
+  );
   const figures = [
     `count_if(${misfit})`,
     ...measured.map(({ value, column }) => `max(${column.type === ANY_TEXT ? 'length' : 'octet_length'}(${value}))`),

@@ -41,7 +41,11 @@ export type ColumnType =
   | MomentType
   | { kind: 'binary'; maxBytes: number; pads: boolean }
   | { kind: 'enum' | 'set'; members: string[] }
-  | { kind: 'json' | 'uuid' | 'unsupported' };
+  /** MariaDB's JSON is text that it has checked. MySQL parses it, and keeps only what its own types hold. */
+  | { kind: 'json'; keepsText: boolean; maxDepth: number }
+  | { kind: 'uuid' | 'unsupported' };
+
+export type ColumnTypeOf<Kind> = Extract<ColumnType, { kind: Kind }>;
 
 const INTEGER_BITS: Record<string, number> = {
   tinyint: 8,
@@ -78,7 +82,7 @@ export function parseColumnType(text: string, profile: Profile): ColumnType {
   const digits = isAnalyticDb ? Math.min(size ?? 3, 3) : (size ?? 0);
   switch (name) {
     case 'bit':
-      return { ...whole(integerRange(size ?? 1, true)), isBits: true };
+      return { ...whole(integerRange(size ?? 1, true)), unsigned: true, isBits: true };
     case 'year':
       return whole({ min: 1901n, max: 2155n });
     case 'decimal':
@@ -104,7 +108,10 @@ export function parseColumnType(text: string, profile: Profile): ColumnType {
     case 'datetime':
     case 'timestamp':
       return { kind: 'datetime', digits, range: name === 'timestamp' ? profile.timestampRange : ALL_YEARS };
-    case 'json':
+    case 'json': {
+      const keepsText = profile.product === 'MariaDB';
+      return { kind: name, keepsText, maxDepth: keepsText ? 31 : 100 };
+    }
     case 'uuid':
       return { kind: name };
     default:

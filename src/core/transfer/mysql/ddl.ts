@@ -1,57 +1,31 @@
 import { Failure } from '../../../protocol/failure';
+import type { MysqlConnection } from '../../mysql/connection';
+import { errnoOf, isDenied } from '../../mysql/errors';
 import { mysqlName, mysqlNames } from '../../mysql/quote';
-import { parseColumnType } from './column-type';
-import { ANY_BYTES, ANY_TEXT, sizeColumns } from './created-types';
+import { ANY_BYTES, ANY_TEXT } from './created-types';
 import type { Design, PlannedField } from './design';
 
-const MAX_ROW_BYTES = 65_535;
-/** More than any number, date or pointer to a long value takes. */
-const FIXED_COLUMN_BYTES = 32;
-const MAX_KEY_BYTES = 3072;
+const ROW_TOO_LARGE = 1118;
+const QUOTED = String.raw`'(?:[^'\\]|''|\\.)*'`;
 
-export function needsWidth({ change, column }: PlannedField): boolean {
-  return change !== undefined && (column.type === ANY_TEXT || column.type === ANY_BYTES);
-}
-
-/** Each field's final type. `longest` has the longest value of each field that needs a width. */
-export function finalTypes(design: Design, longest: Map<string, number>): Map<string, string> {
-  const { fields, table, keys, profile } = design;
-  const unsized = fields.filter(
-    (field) => needsWidth(field) && !(field.change === 'widen' && isLongType(design, field)),
-  );
-  const kept = [
-    ...(table?.columns ?? []).filter(({ name }) => !unsized.some(({ target }) => target === name)),
-    ...fields.filter(({ change }) => change === 'create' || change === 'add').map(({ column }) => column),
-  ];
-  const usedBytes = kept.reduce((sum, { type }) => {
-    const parsed = parseColumnType(type, profile);
-    const inline =
-      parsed.kind === 'text'
-        ? (parsed.maxCharacters ?? 0) * 4
-        : parsed.kind === 'binary' && /binary/i.test(type)
-          ? parsed.maxBytes
-          : 0;
-    return sum + FIXED_COLUMN_BYTES + inline;
-  }, 0);
-  const keyFields = new Set(keys.flatMap((key) => key.fields.map(({ target }) => target)));
-  const otherKeyBytes =
-    fields.filter((field) => keyFields.has(field.target) && !unsized.includes(field)).length * 4 * 64;
-  const columns = unsized.map(({ target, column, source }) => ({
-    type: column.type,
-    // A document may grow without bound.
-    longest:
-      /^(VARCHAR|BLOB)$/.test(source.type) || keyFields.has(target) || !/[[(]|JSON|VARIANT/.test(source.type)
-        ? (longest.get(target) ?? 0)
-        : Infinity,
-    inKey: keyFields.has(target),
-  }));
-  const sized = sizeColumns(columns, MAX_ROW_BYTES - usedBytes, MAX_KEY_BYTES - otherKeyBytes);
-  return new Map(fields.map((field) => [field.target, sized[unsized.indexOf(field)] ?? field.column.type]));
-}
-
-/** A TEXT or BLOB column only ever grows to the longest of its kind. */
-function isLongType({ table }: Design, { target }: PlannedField): boolean {
-  return /text|blob/i.test(table?.columns.find(({ name }) => name === target)?.type ?? '');
+/**
+ * InnoDB refuses a table whose largest possible row would not fit a page, as one of 200 text columns. Outside its strict
+ * mode it takes the table, and refuses only a row that is in fact too large.
+ */
+export async function executeDdl(connection: MysqlConnection, statement: string): Promise<void> {
+  try {
+    await connection.execute(statement);
+  } catch (error) {
+    if (errnoOf(error) !== ROW_TOO_LARGE) throw error;
+    await connection.execute('SET innodb_strict_mode = OFF').catch((cause: unknown) => {
+      if (!isDenied(cause)) throw cause;
+      throw new Failure(
+        'InnoDB takes this many columns only with innodb_strict_mode off, which this user may not set. ' +
+          'Load fewer columns with --map, or grant SESSION_VARIABLES_ADMIN.',
+      );
+    });
+    await connection.execute(statement);
+  }
 }
 
 /** The statement that makes the table ready, if it is not. `definition` is the table's SHOW CREATE TABLE. */
@@ -80,18 +54,18 @@ export function preparingSql(design: Design, types: Map<string, string>, definit
 }
 
 /** MODIFY resets all that it does not restate, so it starts from the server's own line for the column. */
-function retyped({ table }: Design, { target }: PlannedField, type: string, definition: string): string {
-  const start = `${mysqlName(target)} ${table?.columns.find(({ name }) => name === target)?.type ?? ''}`;
-  const line = definition
-    .split('\n')
-    .map((text) => text.trim().replace(/,$/, ''))
-    .find((text) => text.startsWith(start));
+function retyped({ table, profile }: Design, field: PlannedField, type: string, definition: string): string {
+  const { target, columnType } = field;
+  const start = `\n  ${mysqlName(target)} ${table?.columns.find(({ name }) => name === target)?.type ?? ''}`;
+  const line = definition.split(start)[1]?.split('\n')[0]?.replace(/,$/, '');
   if (line === undefined)
     throw new Failure(`Column ${target} could not be widened. Change it to ${type} with ALTER TABLE.`);
-  const attributes = line
-    .slice(start.length)
-    .replace(/'(?:[^'\\]|''|\\.)*'|current_timestamp(\(\d?\))?/gi, (found) =>
-      found.startsWith("'") ? found : 'CURRENT_TIMESTAMP(6)',
-    );
+  const isLong = type === ANY_TEXT || type === ANY_BYTES;
+  const parts = new RegExp(String.raw`${QUOTED}|(current_timestamp(?:\(\d?\))?)|DEFAULT (${QUOTED}|0x\w+)`, 'gi');
+  const attributes = line.replace(parts, (found, now?: string, literal?: string) => {
+    if (now && columnType.kind === 'datetime') return 'CURRENT_TIMESTAMP(6)';
+    // A TEXT or BLOB column's default must be an expression.
+    return literal && isLong && profile.product === 'MySQL' ? `DEFAULT (${literal})` : found;
+  });
   return `${mysqlName(target)} ${type}${attributes}`;
 }

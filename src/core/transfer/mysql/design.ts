@@ -4,6 +4,7 @@ import { fieldsNamed, findNamed, listNames, sameName, unknownColumns, type Field
 import { listedNames, type Loss } from '../spec';
 import { createdType, widerType } from './created-types';
 import { convert, type Conversion } from './fit/conversion';
+import { packetRules, pageRules } from './fit/row-limits';
 import type { Profile } from './profile';
 import type { Column, Table, UniqueKey } from './table';
 
@@ -18,6 +19,7 @@ export interface FilledKey extends UniqueKey {
 
 /** The table as it will be when it is loaded, and how each field gets into it. */
 export class Design {
+  /** The first also carries the rules on a whole row. */
   fields: PlannedField[];
   private readonly uniqueKeys: UniqueKey[];
   private readonly upsertKeyName: string | undefined;
@@ -39,8 +41,9 @@ export class Design {
 
     // NULL matches nothing, so an upsert would add such a row each time.
     const neverNull = upsertKey?.parts.map(({ column }) => column) ?? (table ? [] : named);
-    this.fields = fields.map((field) => {
+    const planned = fields.map((field): PlannedField => {
       const existing = findNamed(table?.columns ?? [], field.target);
+      if (!existing) checkNewName(field.target);
       const column = existing ?? {
         name: field.target,
         type: createdType(field.source, profile),
@@ -53,6 +56,7 @@ export class Design {
         change: existing ? undefined : table ? 'add' : 'create',
       };
     });
+    this.fields = this.withRowRules(planned);
   }
 
   get keys(): FilledKey[] {
@@ -78,14 +82,28 @@ export class Design {
   /** Plans wider columns for these fields, and tells whether any could be. */
   widen(targets: Set<string>): boolean {
     const before = this.fields;
-    this.fields = before.map((field) => {
-      const type =
-        targets.has(field.target) && !field.change
-          ? widerType(field.column.type, field.source, this.profile)
-          : undefined;
+    const widened = before.map((field): PlannedField => {
+      const type = targets.has(field.target) ? this.widerType(field) : undefined;
       return type ? { ...this.convert(field, { ...field.column, type }), change: 'widen' } : field;
     });
-    return this.fields.some((field, place) => field !== before[place]);
+    this.fields = this.withRowRules(widened);
+    return widened.some((field, place) => field !== before[place]);
+  }
+
+  widerType({ change, column, source }: PlannedField): string | undefined {
+    return change ? undefined : widerType(column.type, source, this.profile);
+  }
+
+  private withRowRules([first, ...others]: PlannedField[]): PlannedField[] {
+    if (!first) return [];
+    const { profile, table, transfer } = this;
+    const inserts = !profile.localInfile || transfer.mode === 'upsert';
+    const rules = [
+      ...first.rules.filter(({ ofRow }) => !ofRow),
+      ...(inserts ? packetRules([first, ...others], profile.maxStatementBytes) : []),
+      ...(table || profile.product === 'AnalyticDB' ? [] : pageRules([first, ...others])),
+    ];
+    return [{ ...first, rules }, ...others];
   }
 
   private convert(field: Field, column: Column): Conversion {
@@ -94,6 +112,14 @@ export class Design {
     );
     return convert(field, column, allowed, this.profile);
   }
+}
+
+/** MySQL would turn a character past the basic plane into a question mark, and refuses the rest. */
+function checkNewName(name: string): void {
+  if (/^[^\0\u{10000}-\u{10ffff}]{1,64}(?<![ \t-\r])$/u.test(name)) return;
+  throw new Failure(
+    `MySQL can't name a column ${JSON.stringify(name)}: a name has at most 64 characters, no emoji and no space at its end. Give it another with --map.`,
+  );
 }
 
 function checkColumns({ fields, spec }: Transfer, name: string, { columns, hasTriggers }: Table): void {

@@ -58,6 +58,8 @@ export function encodeWrite(plan: WritePlan, { pieces, misfits }: CheckedPartiti
 }
 
 function fieldOf({ value, columnType }: Conversion): string {
+  // Twice as fast as DuckDB's cast to text, which also misprints a few powers of two.
+  if (columnType.kind === 'float') return `to_json(${value})::VARCHAR`;
   return columnType.kind === 'binary' ? `hex(${value})` : value;
 }
 
@@ -81,18 +83,19 @@ function loadStatement({ into, fields }: WritePlan): string {
 }
 
 /** Numbers are quoted too, so that the server parses the very text that LOAD DATA would give it. */
-function literalOf({ value, columnType }: Conversion): string {
+function literalOf(field: Conversion): string {
+  const { value, columnType } = field;
+  const text = `(${fieldOf(field)})::VARCHAR`;
+  if (columnType.kind === 'number' && columnType.isBits) return text;
   switch (columnType.kind) {
     case 'binary':
-      return `'x''' || hex(${value}) || ''''`;
+      return `'x''' || ${text} || ''''`;
     case 'number':
     case 'float':
     case 'date':
     case 'datetime':
     case 'time':
-      return columnType.kind === 'number' && columnType.isBits
-        ? `(${value})::VARCHAR`
-        : `'''' || (${value})::VARCHAR || ''''`;
+      return `'''' || ${text} || ''''`;
     default: {
       const escaped = String.raw`replace(replace(replace(${value}, '\', '\\'), '''', '\'''), chr(10), '\n')`;
       return `'''' || ${escaped} || ''''`;
@@ -106,11 +109,12 @@ function onDuplicateKey({ design, into, fields }: WritePlan, key: FilledKey): st
   const incoming = ({ target }: Conversion): string =>
     hasRowAlias ? `_lakedeck_row.${mysqlName(target)}` : `VALUES(${mysqlName(target)})`;
   // The server also "matches" on any other unique key, and would overwrite a different row. Two rows where one is due stop it.
+  // They are in a condition, because as one of IF's results they would turn the value into text, and a FLOAT into six digits.
   const isOwnRow = key.fields.map((field) => `${stored(field)} <=> ${incoming(field)}`).join(' AND ');
   const mayMatchOther = (design.table?.keys.length ?? 0) > 1 || key.parts.some(({ prefix }) => prefix);
   const assignments = fields.map((field, place) => {
     const guarded = place === 0 && mayMatchOther;
-    return `${stored(field)} = ${guarded ? `IF(${isOwnRow}, ${incoming(field)}, (SELECT NULL UNION ALL SELECT NULL))` : incoming(field)}`;
+    return `${stored(field)} = ${guarded ? `IF(IF(${isOwnRow}, 1, (SELECT 1 UNION ALL SELECT 1)), ${incoming(field)}, ${incoming(field)})` : incoming(field)}`;
   });
   return `${hasRowAlias ? ' AS _lakedeck_row' : ''} ON DUPLICATE KEY UPDATE ${assignments.join(', ')}`;
 }

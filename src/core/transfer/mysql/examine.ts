@@ -5,10 +5,10 @@ import { packPartitions } from '../partitions';
 import { maxPartitionBytes } from '../spec';
 import { checkValues, type Findings } from './checks';
 import type { Control } from './control';
-import { finalTypes } from './ddl';
 import type { Design } from './design';
 import { checkKeys } from './key-checks';
-import { findMisfits, refusal, type Misfit } from './misfits';
+import { describeMisfit, findMisfits, refusal, type Misfit } from './misfits';
+import { finalTypes } from './widths';
 
 export interface Examination extends Findings {
   /** By target column. */
@@ -47,10 +47,10 @@ export async function examine(
 
     const types = finalTypes(design, findings.longest);
     transfer.preview({ fields: previewFields(design, types, findings, misfits) });
-    if (rejected > mayReject) throw refusal(design.name, misfits, rejected, mayReject);
+    if (rejected > mayReject) throw refusal(design, misfits, rejected, mayReject);
     if (design.keys.length > 0 && pieces.length > 0) {
       await step(transfer, 'keys', 'Checking keys', (attempt) =>
-        checkKeys({ attempt, source, address, design, pieces, misfits: rejected }),
+        checkKeys({ attempt, source, address, design, types, pieces, misfits: rejected }),
       );
     }
     return { ...findings, types, rejected, withRejected };
@@ -70,9 +70,9 @@ function previewFields(
     change,
     misfits: misfits
       .filter(({ field }) => field.target === target)
-      .map(({ rule, count, value, where }) => ({
-        problem: `${value ?? 'NULL'} in ${where} ${rule.problem}`,
-        rows: count,
+      .map((misfit) => ({
+        problem: describeMisfit(misfit),
+        rows: misfit.count,
       })),
     losses: losses.filter((loss) => loss.target === target).map(({ loss, count }) => ({ loss, rows: count })),
   }));

@@ -6,20 +6,23 @@ import type { Attempt } from '../../runs/stage';
 import { scanSql } from '../../sources/parquet-scan';
 import { quoteText } from '../../sql/quote';
 import { describeRow, shownValue } from '../rows';
-import { ANY_TEXT } from './created-types';
 import type { Design, FilledKey } from './design';
 import { encodeWrite, fittingRows } from './encoding';
 import type { Conversion } from './fit/conversion';
 
 const PROBE_TABLE = '_lakedeck_keys';
-const KEY_CHARACTERS = 768;
 const EXACT_COLLATION = /_(0900|nopad)_bin$|^$/;
+/** Between texts of printable ASCII with no space at the end, these differ from equality only in letter case. */
+export const PLAIN_COLLATION =
+  /^(utf8(mb[34])?|latin1|ascii)_(bin|(general|unicode|unicode_520|0900_a[is]|uca1400_a[is])_c[is])$|^latin1_swedish_ci$/;
 
 export interface KeyCheck {
   attempt: Attempt;
   source: ParquetSource;
   address: MysqlAddress;
   design: Design;
+  /** The final type of each column. */
+  types: Map<string, string>;
   pieces: Piece[];
   misfits: number;
 }
@@ -33,74 +36,56 @@ export function comparesLoosely({ column, columnType }: Conversion): boolean {
 export async function checkKeys(check: KeyCheck): Promise<void> {
   const { attempt, source, design, pieces, misfits } = check;
   const rows = misfits > 0 ? fittingRows(source, design.fields, pieces) : `${scanSql(source, pieces)} WHERE true`;
-  const ask = async (sql: string): Promise<(string | null)[] | undefined> =>
-    (await attempt.perform('query', { sql }))[0];
   for (const key of design.keys) {
-    const values = key.fields.map(({ value }) => value);
-    const keyed = `${rows} AND ${values.map((value) => `${value} IS NOT NULL`).join(' AND ')}`;
-    // Ascending keys, the usual case, are proven distinct in one pass and no memory.
-    const tuple = values.length > 1 ? `(${values.join(', ')})` : values.join();
-    const isAscending = !(await ask(
-      `SELECT 1 FROM (SELECT ${tuple} AS k FROM ${keyed}) QUALIFY k <= lag(k) OVER () LIMIT 1`,
-    ));
-    const repeated = isAscending
-      ? undefined
-      : await ask(`SELECT ${shownValue(tuple)} FROM ${keyed} GROUP BY ${tuple} HAVING count(*) > 1 LIMIT 1`);
-    if (repeated) {
-      const places = await findRows(
-        attempt,
-        source,
-        `${keyed} AND ${shownValue(tuple)} = ${quoteText(repeated[0] ?? '')}`,
-      );
-      throw new Failure(
-        `The source has the duplicate key ${repeated.join()} for ${describeKey(key)}, in ${places.join(' and ')}. Nothing was written. Remove one of the rows.`,
-      );
-    }
-    if (await mayCollide(key, keyed, ask)) await askServer(check, key);
+    const keyed = [rows, ...key.fields.map(({ value }) => `(${value}) IS NOT NULL`)].join(' AND ');
+    await refuseRepeats(check, key, keyed);
+    if (await mayCollide(attempt, key, keyed)) await askServer(check, key);
   }
+}
+
+async function hasRow(attempt: Attempt, rows: string): Promise<boolean> {
+  return (await attempt.perform('query', { sql: `SELECT 1 FROM ${rows} LIMIT 1` })).length > 0;
+}
+
+async function refuseRepeats({ attempt, source }: KeyCheck, key: FilledKey, keyed: string): Promise<void> {
+  const keys = `(SELECT (${key.fields.map(({ value }) => value).join(', ')}) AS k, file_at, row_at FROM ${keyed})`;
+  // Ascending keys, the usual case, are proven distinct in one pass and no memory.
+  if (!(await hasRow(attempt, `${keys} QUALIFY k <= lag(k) OVER ()`))) return;
+  const repeats = `${keys} GROUP BY k HAVING count(*) > 1`;
+  if (!(await hasRow(attempt, repeats))) return;
+  const found = await attempt.perform('query', {
+    sql: `SELECT file_at, row_at, ${shownValue('k')} FROM ${keys} WHERE k = (SELECT k FROM ${repeats} LIMIT 1) ORDER BY ALL LIMIT 2`,
+  });
+  const places = found.map(([file, row]) => describeRow(source, file, row)).join(' and ');
+  throw new Failure(
+    `The source has the duplicate key ${found[0]?.[2] ?? ''} for ${describeKey(key)}, in ${places}. Nothing was written. Remove one of the rows.`,
+  );
 }
 
 function describeKey({ fields }: FilledKey): string {
   return `(${fields.map(({ target }) => target).join(', ')})`;
 }
 
-async function findRows(attempt: Attempt, source: ParquetSource, rows: string): Promise<string[]> {
-  const found = await attempt.perform('query', { sql: `SELECT file_at, row_at FROM ${rows} ORDER BY ALL LIMIT 2` });
-  return found.map(([file, row]) => describeRow(source, file, row));
-}
-
-/** Between texts of plain ASCII, the common collations differ from equality only in letter case. */
-async function mayCollide(key: FilledKey, keyed: string, ask: (sql: string) => Promise<unknown>): Promise<boolean> {
-  if (key.parts.some(({ prefix }) => prefix)) return true;
+async function mayCollide(attempt: Attempt, key: FilledKey, keyed: string): Promise<boolean> {
   const loose = key.fields.filter(comparesLoosely);
+  if (key.parts.some(({ prefix }) => prefix)) return true;
   if (loose.length === 0) return false;
-  if (
-    loose.some(
-      ({ column }) =>
-        !/_(bin|(general|unicode|unicode_520|0900_a[is]|uca1400_a[is])_c[is])$|^latin1_swedish_ci$/.test(
-          column.collation ?? '',
-        ),
-    )
-  )
-    return true;
+  if (!loose.every(({ column }) => PLAIN_COLLATION.test(column.collation ?? ''))) return true;
   const isPlain = loose.map(({ value }) => `regexp_full_match(${value}, '([ -~]*[!-~])?')`).join(' AND ');
   const folded = key.fields.map((field) => (loose.includes(field) ? `lower(${field.value})` : field.value));
-  return (
-    (await ask(
-      `SELECT 1 FROM ${keyed} GROUP BY ${folded.join(', ')} HAVING count(*) > 1 OR NOT bool_and(${isPlain}) LIMIT 1`,
-    )) !== undefined
-  );
+  return hasRow(attempt, `${keyed} GROUP BY ${folded.join(', ')} HAVING count(*) > 1 OR NOT bool_and(${isPlain})`);
 }
 
 /** Only the server knows its collations, so it gets the keys alone, in a temporary table with the same index. */
 async function askServer(check: KeyCheck, key: FilledKey): Promise<void> {
-  const { attempt, source, address, design, pieces, misfits } = check;
+  const { attempt, source, address, design, types, pieces, misfits } = check;
   const index = key.parts.map(({ column, prefix }) => mysqlName(column) + (prefix ? `(${prefix})` : ''));
-  const columns = key.fields.map(({ target, column, columnType }) => {
-    // A column that is yet to be widened has no width.
-    const type = column.type.replace(ANY_TEXT, `VARCHAR(${Math.floor(KEY_CHARACTERS / key.fields.length)})`);
-    return `${mysqlName(target)} ${type}${column.collation && columnType.kind === 'text' ? ` COLLATE ${column.collation}` : ''}`;
-  });
+  const columns = key.fields.map(
+    ({ target, column: { collation } }) =>
+      `${mysqlName(target)} ${types.get(target) ?? ''}${collation ? ` COLLATE ${mysqlName(collation)}` : ''}`,
+  );
+  // A server may insist on a primary key, which this one can't be, since it may hold NULL.
+  columns.push('_lakedeck_row BIGINT AUTO_INCREMENT PRIMARY KEY');
   const write = encodeWrite({ source, address, design, into: PROBE_TABLE, fields: key.fields }, { pieces, misfits });
   write.setup.push(`CREATE TEMPORARY TABLE ${PROBE_TABLE} (${columns.join(', ')}, UNIQUE (${index.join(', ')}))`);
   try {
@@ -108,12 +93,18 @@ async function askServer(check: KeyCheck, key: FilledKey): Promise<void> {
   } catch (error) {
     const duplicate = await locateDuplicate(attempt, source, design, pieces, error);
     if (!duplicate)
-      throw new Failure(`The keys could not be checked for duplicates. ${messageOf(error)}`, detailsOf(error));
-    const rule = key.parts.some(({ prefix }) => prefix)
-      ? 'its index covers only their start'
-      : 'its collation ignores case, accents or trailing spaces';
+      throw new Failure(
+        `The keys could not be checked for duplicates, which takes a temporary table. ${messageOf(error)}`,
+        detailsOf(error),
+      );
+    const [cause, remedy] = key.parts.some(({ prefix }) => prefix)
+      ? ['its index covers only their start', 'Index more of the column']
+      : [
+          'its collation ignores case, accents or trailing spaces',
+          `Give the column an exact collation such as ${design.profile.exactCollation}`,
+        ];
     throw new Failure(
-      `The source has keys for ${describeKey(key)} that ${design.name} takes for duplicates, because ${rule}: ${duplicate}. Nothing was written. Give the column an exact collation such as ${design.profile.exactCollation}, or remove one of the rows.`,
+      `The source has keys for ${describeKey(key)} that ${design.name} takes for duplicates, because ${cause}: ${duplicate}. Nothing was written. ${remedy}, or remove one of the rows.`,
     );
   }
 }
@@ -128,13 +119,15 @@ export async function locateDuplicate(
 ): Promise<string | undefined> {
   const entry = /Duplicate entry '(.*)' for key/s.exec(messageOf(error))?.[1];
   if (entry === undefined) return undefined;
-  const matches = design.keys.map(
-    ({ fields }) => `concat_ws('-', ${fields.map(({ value }) => value).join(', ')}) = ${quoteText(entry)}`,
-  );
-  const [place] = await findRows(
-    attempt,
-    source,
-    `${fittingRows(source, design.fields, pieces)} AND (${matches.join(' OR ') || 'false'})`,
-  );
-  return JSON.stringify(entry) + (place ? ` in ${place}` : '');
+  const matches = design.keys.map(({ fields, parts }) => {
+    const shown = fields.map(({ value }, place) => {
+      const prefix = parts[place]?.prefix;
+      return prefix ? `(${value})[1:${prefix}]` : value;
+    });
+    return `concat_ws('-', ${shown.join(', ')}) = ${quoteText(entry)}`;
+  });
+  const [[file, row] = []] = await attempt.perform('query', {
+    sql: `SELECT file_at, row_at FROM ${fittingRows(source, design.fields, pieces)} AND (${matches.join(' OR ') || 'false'}) ORDER BY ALL LIMIT 1`,
+  });
+  return JSON.stringify(entry) + (row ? ` in ${describeRow(source, file, row)}` : '');
 }

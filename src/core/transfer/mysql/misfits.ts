@@ -7,7 +7,7 @@ import { scanSql } from '../../sources/parquet-scan';
 import { quoteList, quoteName, quoteText } from '../../sql/quote';
 import type { Transfer } from '../context';
 import { describeRow, shownValue } from '../rows';
-import type { PlannedField } from './design';
+import type { Design, PlannedField } from './design';
 import { isMisfit } from './fit/conversion';
 import type { Rule } from './fit/fitting';
 
@@ -34,8 +34,8 @@ export async function findMisfits(
 ): Promise<Misfit[]> {
   const checked = fields.filter(({ rules }) => rules.length > 0);
   const verdicts = checked.map(
-    ({ rules, sql }, place) =>
-      `{'field': ${place}, 'rule': ${firstBroken(rules, (_, rule) => String(rule))}, 'shown': ${shownValue(sql)}}`,
+    ({ rules, sql, source: { type } }, place) =>
+      `{'field': ${place}, 'rule': ${firstBroken(rules, (_, rule) => String(rule))}, 'shown': ${shownValue(sql, type)}}`,
   );
   const rows = await attempt.perform('query', {
     sql: `SELECT field, rule, count(*), min((file_at, row_at))[1], min((file_at, row_at))[2], arg_min_null(shown, (file_at, row_at))
@@ -49,23 +49,37 @@ export async function findMisfits(
   });
 }
 
-export function refusal(table: string, misfits: Misfit[], rows: number, maxRejected: number): Failure {
-  const lines = misfits.slice(0, SHOWN_MISFITS).map(({ field, rule, count, where, value }) => {
-    const { name, type, nullable } = field.column;
-    const shown = value === null ? 'NULL' : field.source.type === 'VARCHAR' ? JSON.stringify(value) : value;
+export function describeMisfit({ field, rule, where, value }: Misfit): string {
+  if (rule.ofRow) return `${where} ${rule.problem}`;
+  const shown = value === null ? 'NULL' : field.source.type === 'VARCHAR' ? JSON.stringify(value) : value;
+  return `${shown} in ${where} ${rule.problem}`;
+}
+
+function remediesFor(design: Design, { field, rule }: Misfit): string[] {
+  const { name, nullable } = field.column;
+  const losses = [...rule.losses, ...(nullable && !rule.ofRow ? ['null'] : [])];
+  const allows = losses.map((loss) => `--allow ${name}=${loss}`).join(' or ');
+  const widens = rule.widens && design.widerType(field) !== undefined;
+  return [
+    widens ? 'widen the column, as --evolve does' : (rule.remedy ?? 'correct the value'),
+    ...(allows ? [`accept a loss with ${allows}`] : []),
+  ];
+}
+
+export function refusal(design: Design, misfits: Misfit[], rows: number, maxRejected: number): Failure {
+  const lines = misfits.slice(0, SHOWN_MISFITS).map((misfit) => {
+    const { field, rule, count } = misfit;
+    const column = rule.ofRow
+      ? ''
+      : `Column ${field.target} (${field.column.type.replace(/^\w+/, (name) => name.toLowerCase())}): `;
     const others = count > 1 ? ` (and ${formatCount(count - 1)} more like it)` : '';
-    const losses = [...rule.losses, ...(nullable ? ['null'] : [])].map((loss) => `--allow ${name}=${loss}`);
-    const remedies = [
-      rule.widens && !field.change ? 'widen the column, as --evolve does' : 'correct the value',
-      ...(losses.length > 0 ? [`accept a loss with ${losses.join(' or ')}`] : []),
-    ];
-    return `- Column ${name} (${type.toLowerCase()}): ${shown} in ${where} ${rule.problem}${others}. To load it, ${remedies.join(', or ')}.`;
+    return `- ${column}${describeMisfit(misfit)}${others}. To load it, ${remediesFor(design, misfit).join(', or ')}.`;
   });
   if (misfits.length > lines.length) lines.push(`- And ${countOf(misfits.length - lines.length, 'more problem')}.`);
   const limit = maxRejected > 0 ? `, more than the ${formatCount(maxRejected)} that may be rejected` : '';
   return new Failure(
     [
-      `${countOf(rows, 'row')} would not arrive in ${table} unchanged${limit}, so nothing was written.`,
+      `${countOf(rows, 'row')} would not arrive in ${design.name} unchanged${limit}, so nothing was written.`,
       ...lines,
       `Or set such rows aside with --max-rejected ${rows}.`,
     ].join('\n'),
@@ -87,7 +101,9 @@ export async function saveRejected(
   );
   const reasons = fields
     .filter(({ rules }) => rules.length > 0)
-    .map(({ rules, target }) => firstBroken(rules, ({ problem }) => quoteText(`${target}: the value ${problem}`)));
+    .map(({ rules, target }) =>
+      firstBroken(rules, ({ problem, ofRow }) => quoteText(`${ofRow ? 'the row' : `${target}: the value`} ${problem}`)),
+    );
   const origin = `(${quoteList(source.files.map((file) => file.path))})[file_at + 1] AS _file, row_at + 1 AS _row`;
   await attempt.perform('query', {
     sql: `COPY (SELECT ${columns.join(', ')}, ${origin}, concat_ws('; ', ${reasons.join(', ')}) AS _reason

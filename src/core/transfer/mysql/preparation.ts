@@ -74,6 +74,6 @@ export class Preparation {
       if (JSON.stringify(now?.columns) !== JSON.stringify(table?.columns)) return;
     }
     this.ddlMayHaveRun = true;
-    await connection.execute(this.ddl);
+    await executeDdl(connection, this.ddl);
   }
 }

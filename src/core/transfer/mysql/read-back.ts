@@ -15,7 +15,7 @@ const INLINE_BYTES = 1024;
 interface Comparison {
   /** In MySQL: the stored value as a CSV field. */
   read: string;
-  /** In DuckDB: the sent value as that field's text. */
+  /** In DuckDB: the sent value, as that field's text unless `meaning` casts it. */
   sent: string;
   /** In DuckDB: either text as a value that is equal exactly when they mean the same. */
   meaning?: (text: string) => string;
@@ -39,8 +39,14 @@ export async function findPresent(
   { fields = design.fields, asKey = false }: { fields?: Conversion[]; asKey?: boolean } = {},
 ): Promise<Presence> {
   const comparisons = fields.map((field) => comparisonOf(field, asKey));
-  const digest = (text: (comparison: Comparison, place: number) => string): string =>
-    `hash(${comparisons.map((comparison, place) => comparison.meaning?.(text(comparison, place)) ?? text(comparison, place)).join(', ')})`;
+  const digest = (textOf: (comparison: Comparison, place: number) => string): string => {
+    const parts = comparisons.map((comparison, place) => {
+      const text = textOf(comparison, place);
+      // A zero date has no meaning, and is not NULL for that.
+      return comparison.meaning ? `${comparison.meaning(text)}, (${text}) IS NULL` : text;
+    });
+    return `hash(${parts.join(', ')})`;
+  };
   const rows = fittingRows(source, design.fields, pieces);
   const line = `CONCAT_WS(',', ${comparisons.map(({ read }) => `IFNULL(${read}, '')`).join(', ')}, '.')`;
   const request = {
@@ -74,6 +80,7 @@ function comparisonOf(field: Conversion, asKey: boolean): Comparison {
   const castTo = (to: string) => (text: string) => `TRY_CAST(${text} AS ${to})`;
   const text = `CONVERT(${name} USING utf8mb4)`;
   const quoted = `CONCAT('"', REPLACE(${text}, '"', '""'), '"')`;
+  const digested = { read: `SHA2(${text}, 256)`, sent: `sha256(${sent})` };
   switch (type.kind) {
     case 'number': {
       const read = type.range ? `${name} + 0` : name;
@@ -83,10 +90,10 @@ function comparisonOf(field: Conversion, asKey: boolean): Comparison {
       return { read, sent, meaning: type.range ? castTo('HUGEINT') : withoutZeros };
     }
     case 'float':
-      // A FLOAT prints only six digits by itself.
+      // A FLOAT prints only six digits by itself, and MySQL cuts the text of a sum to 22 characters, too few for a DOUBLE.
       return {
-        read: `${name} + 0e0`,
-        sent,
+        read: type.single && !type.digits ? `${name} + 0e0` : `CAST(${name} AS CHAR)`,
+        sent: value,
         meaning: (number) => `TRY_CAST(TRY_CAST(${number} AS DOUBLE) AS ${type.single ? 'FLOAT' : 'DOUBLE'})`,
       };
     case 'date':
@@ -97,8 +104,18 @@ function comparisonOf(field: Conversion, asKey: boolean): Comparison {
       return type.maxBytes > INLINE_BYTES && type.maxBytes < Infinity
         ? { read: `SHA2(${name}, 256)`, sent: `sha256(${value})` }
         : { read: `CONCAT('x', HEX(${name}))`, sent: `'x' || hex(${value})` };
-    case 'json':
-      return { read: quoted, sent, meaning: (json) => `TRY(json_normalize(${json}))` };
+    case 'json': {
+      if (type.keepsText) return digested;
+      const normal = (json: string): string => `TRY(json_normalize(${json}))`;
+      // Only the server knows what it rounds a number to, so where it may, such numbers are left out.
+      const withoutRounded = (json: string): string =>
+        String.raw`regexp_replace(${normal(json)}, '\d+[.eE][-+.\deE]+|\d{19,}', '', 'g')`;
+      return {
+        read: quoted,
+        sent,
+        meaning: field.losses.some(({ loss }) => loss === 'round') ? withoutRounded : normal,
+      };
+    }
     default:
       if (asKey && comparesLoosely(field)) {
         const ignoresCase = field.column.collation?.endsWith('_ci');
@@ -108,8 +125,6 @@ function comparisonOf(field: Conversion, asKey: boolean): Comparison {
           meaning: (key) => (ignoresCase ? `strip_accents(lower(rtrim(${key}, ' ')))` : `rtrim(${key}, ' ')`),
         };
       }
-      return type.kind === 'text' && (type.maxBytes ?? 0) > INLINE_BYTES
-        ? { read: `SHA2(${text}, 256)`, sent: `sha256(${sent})` }
-        : { read: quoted, sent };
+      return type.kind === 'text' && (type.maxBytes ?? 0) > INLINE_BYTES ? digested : { read: quoted, sent };
   }
 }

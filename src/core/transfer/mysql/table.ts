@@ -13,6 +13,7 @@ export interface Column {
   /** An INSERT that leaves it out fails. */
   required?: boolean;
   generated?: boolean;
+  autoIncrement?: boolean;
   collation?: string;
   /** Absent for utf8mb4, which holds any text. */
   charset?: Charset;
@@ -27,6 +28,8 @@ export interface Table {
   columns: Column[];
   /** The primary key is first. */
   keys: UniqueKey[];
+  /** For each index, unique or not, the columns that it holds whole. */
+  indexes: string[][];
   transactional: boolean;
   /** As far as the user may see. */
   hasTriggers: boolean;
@@ -46,25 +49,25 @@ export async function readTable(
   });
   if (!shown) return undefined;
 
+  // MariaDB shows a JSON column as LONGTEXT, with a check.
+  const checks = profile.product === 'MariaDB' ? await readChecks(connection, name) : [];
   const charsets = new Map<string, Charset>();
   const columns: Column[] = [];
   for (const [column, type, collation, nullable, , fallback, extra] of shown) {
     const charsetName = collation?.split('_')[0] ?? 'utf8mb4';
-    const needsCharset = charsetName !== 'utf8mb4' && profile.product !== 'AnalyticDB';
+    const needsCharset = charsetName !== 'utf8mb4' && charsetName !== 'binary' && profile.product !== 'AnalyticDB';
     if (needsCharset && !charsets.has(charsetName))
       charsets.set(charsetName, await readCharset(connection, charsetName));
     const generated = /(VIRTUAL|STORED|PERSISTENT) GENERATED/i.test(extra ?? '');
+    const autoIncrement = /auto_increment/i.test(extra ?? '');
+    const isJson = type === 'longtext' && !needsCharset && checks.includes(`json_valid(${mysqlName(column ?? '')})`);
     columns.push({
       name: column ?? '',
-      type: type ?? '',
+      type: isJson ? 'json' : (type ?? ''),
       nullable: nullable === 'YES',
-      required:
-        nullable !== 'YES' &&
-        fallback === null &&
-        !generated &&
-        !/auto_increment/i.test(extra ?? '') &&
-        !type?.startsWith('enum'),
+      required: nullable !== 'YES' && fallback === null && !generated && !autoIncrement && !type?.startsWith('enum'),
       generated,
+      autoIncrement,
       collation: collation ?? undefined,
       charset: charsets.get(charsetName),
     });
@@ -81,7 +84,15 @@ export async function readTable(
     profile.product === 'AnalyticDB'
       ? { transactional: false, hasTriggers: false }
       : await readBehaviour(connection, name);
-  return { columns, keys: await readKeys(connection, table), isEmpty, ...behaviour };
+  return { columns, ...(await readIndexes(connection, table)), isEmpty, ...behaviour };
+}
+
+async function readChecks(connection: MysqlConnection, name: string): Promise<(string | null)[]> {
+  const rows = await connection.rows(
+    `SELECT check_clause FROM information_schema.check_constraints
+     WHERE constraint_schema = DATABASE() AND table_name = ${mysqlText(name)}`,
+  );
+  return rows.flat();
 }
 
 async function readBehaviour(
@@ -98,16 +109,20 @@ async function readBehaviour(
   return { transactional: transactions === 'YES', hasTriggers: triggers !== '0' };
 }
 
-async function readKeys(connection: MysqlConnection, table: string): Promise<UniqueKey[]> {
-  const keys = new Map<string, UniqueKey>();
-  for (const [, nonUnique, index, , column, , , prefix] of await connection.rows(`SHOW INDEX FROM ${table}`)) {
-    if (nonUnique !== '0' || !index) continue;
-    const key = keys.get(index) ?? { name: index, parts: [] };
+async function readIndexes(connection: MysqlConnection, table: string): Promise<Pick<Table, 'keys' | 'indexes'>> {
+  const found = new Map<string, UniqueKey & { unique: boolean }>();
+  for (const [, nonUnique, name, , column, , , prefix, , , kind] of await connection.rows(`SHOW INDEX FROM ${table}`)) {
+    if (!name || kind === 'FULLTEXT') continue;
+    const index = found.get(name) ?? { name, parts: [], unique: nonUnique === '0' };
     // A part that is an expression has no column, so no mapping ever fills its key.
-    key.parts.push({ column: column ?? '', prefix: prefix ? Number(prefix) : undefined });
-    keys.set(index, key);
+    index.parts.push({ column: column ?? '', prefix: prefix ? Number(prefix) : undefined });
+    found.set(name, index);
   }
-  return [...keys.values()].sort((a, b) => Number(b.name === 'PRIMARY') - Number(a.name === 'PRIMARY'));
+  const all = [...found.values()].sort((a, b) => Number(b.name === 'PRIMARY') - Number(a.name === 'PRIMARY'));
+  return {
+    keys: all.filter(({ unique }) => unique),
+    indexes: all.map(({ parts }) => parts.filter(({ prefix }) => !prefix).map(({ column }) => column)),
+  };
 }
 
 export async function readDefinition(connection: MysqlConnection, name: string): Promise<string> {

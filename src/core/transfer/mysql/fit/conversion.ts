@@ -6,9 +6,10 @@ import { parseColumnType, type ColumnType } from '../column-type';
 import type { Profile } from '../profile';
 import type { Column } from '../table';
 import { Fitting, type Rule } from './fitting';
+import { fitJson } from './json';
 import { fitMoment } from './moments';
 import { fitExactNumber, fitFloat } from './numbers';
-import { fitBinary, fitJson, fitMembers, fitText, fitUuid } from './texts';
+import { fitBinary, fitMembers, fitText, fitUuid } from './texts';
 
 /** How one field gets into its column unchanged, in DuckDB's SQL over a scan. */
 export interface Conversion extends Field {
@@ -39,11 +40,13 @@ export function convert(field: Field, column: Column, allowed: Loss[], profile: 
     rules = [];
   }
   // MySQL would put 0, the time or the next number in its place.
-  if (!column.nullable)
-    rules = [
-      ...rules,
-      { broken: `${field.sql} IS NULL`, problem: 'is not allowed in this NOT NULL column', losses: [], widens: false },
-    ];
+  if (!column.nullable) {
+    const remedy = column.autoIncrement
+      ? 'leave the column out with --map, for the server to number the rows'
+      : undefined;
+    const problem = 'is not allowed in a key or a NOT NULL column';
+    rules = [...rules, { broken: `${field.sql} IS NULL`, problem, losses: [], widens: false, remedy }];
+  }
   return { ...field, target: column.name, column, columnType, value, rules, losses };
 }
 
@@ -74,13 +77,13 @@ function applyRules(fit: Fitting, column: Column, type: ColumnType): void {
       break;
     case 'enum':
     case 'set':
-      fitMembers(fit, type);
+      fitMembers(fit, type, column.collation);
       break;
     case 'binary':
       fitBinary(fit, type);
       break;
     case 'json':
-      fitJson(fit);
+      fitJson(fit, type);
       break;
     case 'uuid':
       fitUuid(fit);

@@ -11,7 +11,13 @@ export interface Rule {
   losses: Loss[];
   /** A wider column would hold the value. */
   widens: boolean;
+  /** What else would let it in, other than a different value: "use a LONGTEXT column". */
+  remedy?: string;
+  /** The rule is about the whole row, though one field carries it. */
+  ofRow?: boolean;
 }
+
+type Remedies = Partial<Pick<Rule, 'losses' | 'widens' | 'remedy'>>;
 
 /** Follows one source value on its way into one column, and collects what must be true of it for nothing to change. */
 export class Fitting {
@@ -29,15 +35,15 @@ export class Fitting {
     this.value = source;
   }
 
-  require(holds: string, problem: string, { widens = false, losses = [] as Loss[] } = {}): void {
-    this.rules.push({ broken: this.unless(holds), problem, losses, widens });
+  require(holds: string, problem: string, remedies: Remedies = {}): void {
+    this.rules.push({ broken: this.unless(holds), problem, losses: [], widens: false, ...remedies });
   }
 
   /** A rule with ways round it. If the user allows one, it gives the value from here on, and this returns true. */
-  repair(holds: string, problem: string, repairs: Partial<Record<Loss, string>>, { widens = true } = {}): boolean {
+  repair(holds: string, problem: string, repairs: Partial<Record<Loss, string>>, remedies: Remedies = {}): boolean {
     const loss = this.allowed.find((allowed) => repairs[allowed]);
     if (!loss) {
-      this.require(holds, problem, { widens, losses: Object.keys(repairs) as Loss[] });
+      this.require(holds, problem, { widens: true, losses: Object.keys(repairs) as Loss[], ...remedies });
       return false;
     }
     this.losses.push({ loss, when: this.unless(holds) });
@@ -47,7 +53,7 @@ export class Fitting {
 
   /** For types that have no conversion. A column of NULLs fits all the same. */
   refuse(): void {
-    this.require('false', `is a ${this.sourceType}, which does not convert`);
+    this.require('false', `is a ${this.sourceType}, which does not convert`, { remedy: 'use a text column' });
     this.value = 'NULL::VARCHAR';
   }
 

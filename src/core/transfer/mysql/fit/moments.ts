@@ -43,7 +43,10 @@ export function fitMoment(fit: Fitting, column: MomentType): void {
     fit.value = `printf('%02d:%02d:%02d.%06d', ${kept} // 3600000000, ${kept} // 60000000 % 60, ${kept} // 1000000 % 60, ${kept} % 1000000)`;
     return;
   }
-  fit.require(`${kept} BETWEEN epoch_us(TIMESTAMP '${first}') AND epoch_us(TIMESTAMP '${last}')`, outOfRange);
+  const remedy = last.startsWith('9999') ? undefined : 'use a DATETIME column';
+  fit.require(`${kept} BETWEEN epoch_us(TIMESTAMP '${first}') AND epoch_us(TIMESTAMP '${last}')`, outOfRange, {
+    remedy,
+  });
   fit.value = `TRY(make_timestamp(${kept})${column.kind === 'date' ? '::DATE' : ''})`;
 }
 
@@ -54,7 +57,7 @@ function instant(fit: Fitting): Moment | undefined {
   if (type.kind === 'timestamp') return counted(value, type.digits);
   if (type.kind !== 'text') return undefined;
   fit.require(
-    fit.matches(String.raw`\d{4}-\d\d-\d\d([T ]${CLOCK}(Z|[-+]\d\d(:?\d\d)?)?)?`),
+    fit.matches(String.raw`\d{4}-\d\d-\d\d([T ]${CLOCK}(Z|[-+](0\d|1[0-4])(:?[0-5]\d)?)?)?`),
     'is not a date such as 2024-01-31 or 2024-01-31 12:00:00',
   );
   return parsed(value, 'TIMESTAMPTZ');

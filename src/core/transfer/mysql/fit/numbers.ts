@@ -1,3 +1,4 @@
+import { floatText } from '../../../sql/export-sql';
 import { digitsOf } from '../../value-type';
 import type { ExactNumberType, FloatType } from '../column-type';
 import type { Fitting } from './fitting';
@@ -37,7 +38,7 @@ export function fitExactNumber(fit: Fitting, column: ExactNumberType): void {
   const { min, max } = wholeRange(column);
   const wholePart = type.kind === 'decimal' ? `TRY_CAST(trunc(${fit.value}) AS HUGEINT)` : fit.value;
   const bounds = [
-    ...(own.min < min ? [min === 0n ? `${fit.value} >= 0` : `${wholePart} >= ${min}`] : []),
+    ...(own.min < min ? [column.unsigned ? `${fit.value} >= 0` : `${wholePart} >= ${min}`] : []),
     ...(own.max > max ? [`${wholePart} <= ${max}`] : []),
   ];
   if (bounds.length > 0) fit.require(bounds.join(' AND '), OUT_OF_RANGE, { widens: true });
@@ -52,16 +53,18 @@ function wholeRange({ range, whole, unsigned }: ExactNumberType): { min: bigint;
 function fitFloatToDigits(fit: Fitting, column: ExactNumberType): void {
   requireFinite(fit);
   const original = fit.value;
-  const fixed = `printf('%.${column.scale}f', ${original}::DOUBLE)`;
-  const isExact = `TRY_CAST(${fixed} AS ${fit.sourceType}) = ${original}`;
+  const fixed = (number: string): string => `printf('%.${column.scale}f', ${number}::DOUBLE)`;
+  const nearest = (number: string): string => `TRY_CAST(${fixed(number)} AS ${fit.sourceType})`;
+  const isExact = `${nearest(original)} = ${original}`;
+  const changedBy = (loss: string): string =>
+    `if(${isExact}, ${original}, ${nearest(`${loss}(${original}::DOUBLE, ${column.scale})`)})`;
+  fit.repair(isExact, tooManyDecimals(column.scale), { round: changedBy('round'), cut: changedBy('trunc') });
+  // Adding zero drops the sign of -0.0, so that equal keys have equal text.
+  const kept = `(${fit.value} + 0)`;
   // The shortest digits are the ones that people mean; a whole number is written out in full.
-  const text = column.scale
-    ? `if(${isExact}, ${original}::VARCHAR, ${fixed})`
-    : `regexp_replace(${fixed}, '^-0$', '0')`;
-  fit.repair(isExact, tooManyDecimals(column.scale), { round: text });
-  fit.value = text;
+  fit.value = column.scale ? floatText(kept, fit.sourceType) : fixed(kept);
   const { min, max } = wholeRange(column);
-  const number = `TRY_CAST(${text} AS DOUBLE)`;
+  const number = `${kept}::DOUBLE`;
   const above = column.range || column.unsigned ? `>= '${min}'` : `> '${min - 1n}'`;
   fit.require(`${number} ${above}::DOUBLE AND ${number} < '${max + 1n}'::DOUBLE`, OUT_OF_RANGE, { widens: true });
 }
@@ -70,24 +73,25 @@ function fitFloatToDigits(fit: Fitting, column: ExactNumberType): void {
 function fitTextToDigits(fit: Fitting, column: ExactNumberType): void {
   fit.require(fit.matches(NUMBER_TEXT), 'is not a plain number');
   const { scale, whole, range, unsigned } = column;
-  const cut = scale
-    ? String.raw`regexp_replace(${fit.value}, '(\.\d{${scale}})\d+', '\1')`
-    : `split_part(${fit.value}, '.', 1)`;
-  const round = `TRY_CAST(${fit.value} AS DECIMAL(38, ${scale}))::VARCHAR`;
-  if (
-    !fit.repair(
-      fit.matches(String.raw`-?\d+(\.\d{0,${scale}}0*)?`),
-      tooManyDecimals(scale),
-      { round, cut },
-      { widens: false },
-    )
-  )
-    fit.value = cut;
-  fit.value = String.raw`regexp_replace(${fit.value}, '^-([0.]+)$', '\1')`;
+  const cut = String.raw`regexp_replace(${fit.value}, '(\.\d{${scale}})\d+', '\1')`;
+  const holds = fit.matches(String.raw`-?\d+(\.\d{0,${scale}}0*)?`);
+  const round = `if(${holds}, ${fit.value}, ${roundedText(fit.value, scale)})`;
+  fit.repair(holds, tooManyDecimals(scale), { round, cut }, { widens: false });
+  // One text for each number, so that 1.0 and 1.00 are found to be the same key.
+  fit.value = String.raw`regexp_replace(regexp_replace(${fit.value}, '(\.\d*[1-9])0+$|\.0*$', '\1'), '^-0$', '0')`;
   const inRange = range
     ? `TRY_CAST(${fit.value} AS HUGEINT) BETWEEN ${range.min} AND ${range.max}`
     : fit.matches(String.raw`${unsigned ? '' : '-?'}0?\d{0,${whole}}(\.\d+)?`);
   fit.require(inRange, OUT_OF_RANGE);
+}
+
+/** Half away from zero, on the digits themselves, since a column may have more of them than DuckDB's DECIMAL. */
+function roundedText(text: string, scale: number): string {
+  const fraction = `split_part(${text}, '.', 2)`;
+  const units = `TRY_CAST(ltrim(split_part(${text}, '.', 1), '-') || left(${fraction}, ${scale}) AS BIGNUM)`;
+  const rounded = `(${units} + (${fraction}[${scale + 1}] >= '5')::INTEGER::BIGNUM)::VARCHAR`;
+  const pointed = String.raw`regexp_replace(repeat('0', ${scale}) || ${rounded}, '^0*(\d+)(\d{${scale}})$', '\1.\2')`;
+  return `if(prefix(${text}, '-'), '-', '') || ${pointed}`;
 }
 
 export function fitFloat(fit: Fitting, column: FloatType): void {
@@ -112,11 +116,11 @@ export function fitFloat(fit: Fitting, column: FloatType): void {
     if (!digits) fit.require(fit.matches(String.raw`${NUMBER_TEXT}([eE][-+]?\d+)?`), 'is not a plain number');
     const converted = `TRY_CAST(${fit.value}::VARCHAR AS ${stored})`;
     fit.require(`isfinite(${converted})`, OUT_OF_RANGE);
-    fit.repair(`${significand(converted)} = ${significand(fit.value)}`, inexact, { round: converted });
+    const isExact = `${significand(floatText(converted, stored))} = ${significand(`${fit.value}::VARCHAR`)}`;
+    fit.repair(isExact, inexact, { round: converted });
     fit.value = converted;
   } else {
     fit.refuse();
-    return;
   }
   // MySQL reads a number as a DOUBLE first, so a FLOAT's shortest digits could round twice.
   fit.value = `${fit.value}::DOUBLE`;
@@ -126,17 +130,15 @@ export function fitFloat(fit: Fitting, column: FloatType): void {
 
 /** MySQL rounds the fraction of a FLOAT(M,D) apart from its whole part, and this does the same sum. */
 function fitFixedFloat(fit: Fitting, stored: string, { whole, scale }: { whole: number; scale: number }): void {
-  const { value } = fit;
-  const kept = `(floor(${value}) + round_even((${value} - floor(${value})) * 1e${scale}, 0) / 1e${scale})`;
-  const prints = (number: string): string => `TRY_CAST(printf('%.${scale}f', ${number}) AS ${stored})`;
-  fit.repair(`${prints(kept)} = TRY_CAST(${value} AS ${stored})`, tooManyDecimals(scale), {
-    round: `${prints(kept)}::DOUBLE`,
-  });
-  fit.require(`abs(${fit.value}) <= 1e${whole} - 1 / 1e${scale}`, OUT_OF_RANGE, { widens: true });
+  const kept = (value: string): string =>
+    `(floor(${value}) + round_even((${value} - floor(${value})) * 1e${scale}, 0) / 1e${scale})`;
+  const shown = `TRY_CAST(printf('%.${scale}f', ${kept(fit.value)}) AS ${stored})`;
+  fit.repair(`${shown} = TRY_CAST(${fit.value} AS ${stored})`, tooManyDecimals(scale), { round: `${shown}::DOUBLE` });
+  fit.require(`abs(${kept(fit.value)}) <= 1e${whole} - 1 / 1e${scale}`, OUT_OF_RANGE, { widens: true });
 }
 
-function significand(number: string): string {
-  return `trim(replace(regexp_extract(${number}::VARCHAR, '[0-9.]+'), '.', ''), '0')`;
+function significand(text: string): string {
+  return `trim(replace(regexp_extract(${text}, '[0-9.]+'), '.', ''), '0')`;
 }
 
 function requireFinite(fit: Fitting): void {
