@@ -1,20 +1,20 @@
 import { DuckDBInstance } from '@duckdb/node-api';
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import type { Frame, FrameLocator } from 'playwright-core';
 import { Screen } from '../test/editor/screen';
 import { builtVsix, openEditor } from '../test/support/editor';
 import { folderWith } from '../test/support/folders';
-
-export interface Measurement {
-  name: string;
-  value: number;
-  unit: string;
-}
+import { writeLongRun } from '../test/editor/run-logs';
+import { median, seconds, type Measurement } from './measurement';
 
 const LARGE_ROWS = 100_000_000;
 const WARM_UP_RUNS = 3;
 const TIMED_RUNS = 15;
 const ACTIVATIONS = 5;
+const WIDE_COLUMNS = 2000;
+const TASKS = 10_000;
+const FRAMES = 120;
 
 /** Times the installed extension in code-server, as its user would see it. */
 export async function measureEditor(): Promise<Measurement[]> {
@@ -33,6 +33,8 @@ export async function measureEditor(): Promise<Measurement[]> {
       'Key press to painted rows, beyond the query (median)': await measureOverhead(screen),
       'First rows of SELECT * over 100 million rows': await measureFirstRows(screen),
       'Cancel, from key press to stopped': await measureCancel(screen),
+      'Jump to a far row of a result with 2,000 columns': await measureWideJump(screen),
+      ...(await measureMonitor(screen, folder)),
       'Activation (median)': await measureActivation(screen),
     };
     return Object.entries(figures).map(([name, value]) => ({ name, value, unit: 'ms' }));
@@ -75,11 +77,61 @@ function measureCancel(screen: Screen): Promise<number> {
   return timeKey(screen, 'ControlOrMeta+Shift+Backspace', '.summary', 'Cancelled');
 }
 
+async function measureWideJump(screen: Screen): Promise<number> {
+  const columns = Array.from({ length: WIDE_COLUMNS }, (_, place) => `i + ${place} AS c${place}`);
+  await screen.runSql(`SELECT ${columns.join(', ')}\nFROM range(10000) t(i)`);
+  await screen.summaryMatches(/^10,000 rows ·/, 120_000);
+  await screen.results.locator('input[placeholder="Go to row"]').fill('7051');
+  const frame = await frameOf(screen.results);
+  await frame.evaluate(`addEventListener('keydown', () => (window.pressedAt = Date.now()), true)`);
+  return timeKey(screen, 'Enter', '[row-index="7050"] [col-id="0"]', '7050', frame);
+}
+
+/** Opens the log of a long run, then zooms its timeline and scrolls its tasks in every frame. */
+async function measureMonitor(screen: Screen, folder: string): Promise<Record<string, number>> {
+  writeLongRun(folder, TASKS);
+  await screen.editor.runCommand('View: Show Lakedeck');
+  const item = screen.treeItem('A long run');
+  await item.waitFor();
+  const opening = await seconds(async () => {
+    await item.click();
+    await screen.sheet.locator('header.completed').waitFor();
+  });
+  const frame = await frameOf(screen.sheet);
+  const frameTimes = await frame.evaluate<number[]>(`(async () => {
+    const times = [];
+    for (let frame = 0, last = await new Promise(requestAnimationFrame); frame < ${FRAMES}; frame++) {
+      const deltaY = frame < ${FRAMES / 2} ? -10 : 10;
+      document.querySelector('canvas').dispatchEvent(new WheelEvent('wheel', { deltaY, ctrlKey: true }));
+      document.querySelector('[role="listbox"]').scrollTop += 1000;
+      const now = await new Promise(requestAnimationFrame);
+      times.push(now - last);
+      last = now;
+    }
+    return times;
+  })()`);
+  return {
+    'Monitor of 10,000 tasks, from click to drawn': opening * 1000,
+    'Its frames while zooming and scrolling (median)': median(frameTimes),
+    'Its slowest frame': Math.max(...frameTimes),
+  };
+}
+
+async function frameOf(page: FrameLocator): Promise<Frame> {
+  const frame = await (await page.locator('body').elementHandle())?.ownerFrame();
+  assert.ok(frame, 'The page is not loaded.');
+  return frame;
+}
+
 /** From a key press to the end of the first frame in which `selector` shows `text`. */
-async function timeKey(screen: Screen, key: string, selector: string, text: string): Promise<number> {
-  const handle = await screen.results.locator('body').elementHandle();
-  const frame = await handle?.ownerFrame();
-  assert.ok(frame, 'The results page is not loaded.');
+async function timeKey(
+  screen: Screen,
+  key: string,
+  selector: string,
+  text: string,
+  focused = screen.page.mainFrame(),
+): Promise<number> {
+  const frame = await frameOf(screen.results);
   await frame.evaluate(`void (window.painted = new Promise((resolve) => {
     const look = () => {
       if (!document.querySelector(${JSON.stringify(selector)})?.textContent.startsWith(${JSON.stringify(text)})) {
@@ -95,7 +147,7 @@ async function timeKey(screen: Screen, key: string, selector: string, text: stri
   await screen.page.keyboard.press(key);
   const paintedAt = await frame.evaluate<number>('window.painted');
   assert.ok(paintedAt, `The results page never showed "${text}".`);
-  return paintedAt - (await screen.page.evaluate<number>('window.pressedAt'));
+  return paintedAt - (await focused.evaluate<number>('window.pressedAt'));
 }
 
 /** The editor's own figure, for loading the code and calling `activate`, when a new window opens a SQL file. */
@@ -115,8 +167,4 @@ async function measureActivation({ editor, page }: Screen): Promise<number> {
     times.push(Number(/(\d+)ms/.exec(await row.locator('.activation-time').innerText())?.[1]));
   }
   return median(times);
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 }

@@ -4,9 +4,11 @@ import { registerConnections } from './editor/connections/register';
 import { registerEngines } from './editor/engines/register';
 import { registerLog } from './editor/log/register';
 import { registerResults } from './editor/results/register';
+import { registerRuns } from './editor/runs/register';
 import { registerSchemas } from './editor/schemas/register';
 import { workspaceRoot } from './editor/shared/workspace';
 import { registerSql } from './editor/sql/register';
+import { registerTransferFiles } from './editor/transfer-file/register';
 import { registerTransfer } from './editor/transfer/register';
 
 let workbench: Workbench | undefined;
@@ -17,7 +19,10 @@ export function activate(context: vscode.ExtensionContext): void {
   registerSchemas(context);
   registerEngines(context, workbench);
   registerSql(context, workbench, registerResults(context));
-  registerTransfer(context, workbench, registerConnections(context, workbench));
+  const connections = registerConnections(context, workbench);
+  const startTransfer = registerTransfer(context, workbench, connections);
+  registerTransferFiles(context, workbench, connections, startTransfer);
+  registerRuns(context, workbench, startTransfer);
 }
 
 export async function deactivate(): Promise<void> {

@@ -53,12 +53,14 @@ export class RunState {
   readonly notes: string[] = [];
   /** The tasks that are waiting to retry a write. */
   readonly waiting = new Map<TaskState, EventOf<'retry'>>();
+  private lastEventTime?: string;
 
   constructor(readonly start: EventOf<'run-start'>) {
     this.startedAt = Date.parse(start.time);
   }
 
   apply(event: LogEvent): void {
+    this.lastEventTime = event.time;
     switch (event.type) {
       case 'run-start':
         break;
@@ -80,6 +82,14 @@ export class RunState {
       default:
         this.applyToTask(event);
     }
+  }
+
+  /** Ends a run whose owner has died, at the last thing that is known of it. */
+  interrupt(): void {
+    this.status = 'interrupted';
+    this.message = 'The window or command that ran this ended before the run did.';
+    if (this.lastEventTime) this.endedAt = Date.parse(this.lastEventTime);
+    this.waiting.clear();
   }
 
   /** How far a stage has come; by default the latest one. */

@@ -90,6 +90,42 @@ export class Screen {
     return this.page.locator('.notification-toast', { hasText: text });
   }
 
+  /** Answers the editor's own dialog for opening or saving a file. */
+  async chooseFile(title: string, file: string): Promise<void> {
+    await this.prompt.locator('.quick-input-title', { hasText: title }).waitFor();
+    await this.prompt.locator('.monaco-list-row').first().waitFor();
+    const input = this.prompt.locator('.quick-input-box input');
+    // The dialog rewrites its field while it lists a folder.
+    await eventually(async () => {
+      await input.fill(file);
+      await this.page.waitForTimeout(400);
+      assert.equal(await input.inputValue(), file);
+    });
+    await this.prompt.getByRole('button', { name: 'OK' }).click();
+  }
+
+  lens(title: string): Locator {
+    return this.page.locator('.codelens-decoration a', { hasText: new RegExp(`^\\s*${title}$`) }).first();
+  }
+
+  /** The page of the monitor or the visual editor, whichever is showing. */
+  get sheet(): FrameLocator {
+    const frame = 'iframe.webview.ready:not([src*="purpose=webviewView"]):visible';
+    return this.page.frameLocator(frame).frameLocator('#active-frame');
+  }
+
+  /** Collects what Lakedeck's pages throw, log or are refused by their policy. */
+  watchPageErrors(): string[] {
+    const errors: string[] = [];
+    const ours = /(results|monitor|transfer)\.(js|css)/;
+    this.page.on('console', (message) => {
+      if (ours.test(message.location().url) || /Content Security Policy.*nonce-/.test(message.text()))
+        errors.push(message.text());
+    });
+    this.page.on('pageerror', ({ stack = '' }) => ours.test(stack) && errors.push(stack));
+    return errors;
+  }
+
   async clickInDialog(label: string): Promise<void> {
     await this.page.locator('.monaco-dialog-box').getByRole('button', { name: label }).click();
   }

@@ -13,18 +13,14 @@ SELECT 9007199254740993 AS id, 12345678901234567890.12345 AS amount,
 describe('running SQL in the installed extension', () => {
   let editor: Editor;
   let screen: Screen;
-  const pageErrors: string[] = [];
+  let pageErrors: string[];
   const tabs = () => screen.results.getByRole('tab');
 
   beforeOrSkip(async () => {
     const folder = folderWith({ 'report.sql': REPORT, 'people.csv': 'name,age\nAda,36\nAlan,41\n' });
     editor = await openEditor({ folder, vsix: await builtVsix() });
     screen = new Screen(editor);
-    editor.page.on('console', (message) => {
-      const isOurs = /results\.(js|css)/.test(message.location().url);
-      if (isOurs || /Content Security Policy.*nonce-/.test(message.text())) pageErrors.push(message.text());
-    });
-    editor.page.on('pageerror', ({ stack }) => stack?.includes('results.js') && pageErrors.push(stack));
+    pageErrors = screen.watchPageErrors();
     await editor.openFile('report.sql');
     await editor.runCommand('View: Show Lakedeck');
   });
@@ -172,6 +168,16 @@ describe('running SQL in the installed extension', () => {
     await screen.runSql("SELECT 'back'");
     await showsText(screen.cell(0, 0), 'back');
     await screen.treeItem(/public-2.*Running/).waitFor();
+  });
+
+  it('fills in the columns of a wide result as they scroll into view', async () => {
+    const columns = Array.from({ length: 400 }, (_, place) => `i * 1000 + ${place} AS c${place}`);
+    await screen.runSql(`SELECT ${columns.join(', ')}\nFROM range(5000) t(i)`);
+    await screen.summaryMatches(/^5,000 rows ·/);
+    await screen.goToRow(4001);
+    await showsText(screen.cell(4000, 1), '4000001');
+    await screen.results.locator('.ag-body-horizontal-scroll-viewport').evaluate((bar) => (bar.scrollLeft = 1e6));
+    await showsText(screen.cell(4000, 399), '4000399');
   });
 
   it('raised no error in the page, and broke none of its policy', () => {

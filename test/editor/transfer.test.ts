@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
 import path from 'node:path';
 import { beforeOrSkip } from '../support/availability';
 import { lakedeck } from '../support/cli';
@@ -12,7 +14,8 @@ import { Screen } from './screen';
 const MAKE_DATA = `
   COPY (SELECT 9007199254740993 + i AS id, 'é😀 ' || i AS name FROM range(3) t(i)) TO 'data/people.parquet';
   COPY (SELECT i AS id FROM range(1000) t(i)) TO 'data/part-1.parquet';
-  COPY (SELECT i AS id FROM range(1000, 2000) t(i)) TO 'data/part-2.parquet';`;
+  COPY (SELECT i AS id FROM range(1000, 2000) t(i)) TO 'data/part-2.parquet';
+  COPY (SELECT 1 AS id) TO 'data/daily/monday.parquet';`;
 
 describe('connections and transfers in the installed extension', () => {
   let editor: Editor;
@@ -25,10 +28,15 @@ describe('connections and transfers in the installed extension', () => {
   beforeOrSkip(async () => {
     database = await sharedServers.mysql.freshDatabase();
     const vsix = await builtVsix();
-    folder = folderWith({ 'data/.keep': '', 'lakedeck.json': '// our servers\n{}\n' });
+    folder = folderWith({
+      'data/daily/.keep': '',
+      'ca.pem': '',
+      'jobs/.keep': '',
+      'lakedeck.json': '// our servers\n{}\n',
+    });
     const made = await lakedeck(['sql', '-e', MAKE_DATA], { cwd: folder });
     assert.equal(made.code, 0, made.stderr);
-    editor = await openEditor({ folder, vsix });
+    editor = await openEditor({ folder, vsix, settings: { 'lakedeck.openMonitor': false } });
     screen = new Screen(editor);
   });
 
@@ -40,13 +48,21 @@ describe('connections and transfers in the installed extension', () => {
 
   after(() => editor?.close());
 
-  async function transferFromPalette(source: string, table: string, map = '', mode = 'Append'): Promise<void> {
-    await editor.runCommand('Lakedeck: Transfer to MySQL…');
+  async function transferFromPalette(
+    source: string,
+    table: string,
+    map = '',
+    mode = 'Append',
+    key = '',
+  ): Promise<void> {
+    await editor.runCommand('Lakedeck: Transfer Data…');
     await screen.pick('What to load?', source, source);
-    await screen.pick('Which connection?', 'shop');
+    await screen.pick('Where to?', 'shop');
     await screen.pick('Into which table?', table, table);
     await screen.answer('Field mapping', map);
     await screen.pick('How to load', mode);
+    if (key) await screen.answer('primary key', key);
+    await screen.pick('Ready', 'Run');
   }
 
   it('explains a wrong URL, and offers verified TLS first for another machine', async () => {
@@ -61,6 +77,14 @@ describe('connections and transfers in the installed extension', () => {
     await screen.prompt.getByRole('button', { name: 'Back' }).click();
     await screen.question("The database's URL");
     assert.equal(await screen.prompt.locator('input[type="text"]').inputValue(), 'mysql://app@db.example.invalid/shop');
+  });
+
+  it('takes a CA file from a dialog', async () => {
+    await editor.runCommand('Lakedeck: Add Connection…');
+    await screen.answer("The database's URL", 'mysql://app@db.example.invalid/shop');
+    await screen.pick('How is the connection protected?', 'TLS with a CA file…');
+    await screen.chooseFile('CA Certificate', path.join(folder, 'ca.pem'));
+    await screen.question('ca.pem');
   });
 
   it("adds a connection, asks again for a wrong password, and keeps it out of the workspace's file", async () => {
@@ -83,13 +107,14 @@ describe('connections and transfers in the installed extension', () => {
   it("loads a file into a new table from the explorer's menu", async () => {
     await editor.runCommand('View: Show Explorer');
     await screen.treeItem(/^data$/).click();
-    await screen.chooseFromMenu(screen.treeItem('people.parquet'), 'Transfer to MySQL…');
-    await screen.pick('Which connection?', 'shop');
+    await screen.chooseFromMenu(screen.treeItem('people.parquet'), 'Transfer Data…');
+    await screen.pick('Where to?', 'shop');
     await screen.pick('Into which table?', 'people');
     await screen.answer('Field mapping', '');
     await screen.question('How to load');
     await editor.screenshot('transfer-mode');
     await screen.pick('How to load', 'Append');
+    await screen.pick('Ready', 'Run');
     await screen.notification(/Loaded 3 rows/).waitFor();
     await editor.screenshot('transfer-done');
     assert.deepEqual(await database.query('SELECT id, name FROM people ORDER BY id'), [
@@ -123,10 +148,63 @@ describe('connections and transfers in the installed extension', () => {
     assert.deepEqual(totals, [['2000', '1999000', 'lake']]);
   });
 
+  it('upserts into a new table, on the key that it asks for', async () => {
+    await transferFromPalette('data/people.parquet', 'keyed', '', 'Upsert', 'id');
+    await screen.notification(/Loaded 3 rows/).waitFor();
+    await database.query("UPDATE keyed SET name = 'edited'");
+    await transferFromPalette('data/people.parquet', 'keyed', '', 'Upsert');
+    await eventually(async () =>
+      assert.deepEqual(await database.query("SELECT COUNT(*), SUM(name = 'edited') FROM keyed"), [['3', '0']]),
+    );
+  });
+
+  it("loads only a folder's new files", async () => {
+    await transferFromPalette('data/daily', 'daily', '', 'Incremental');
+    await screen.notification(/Loaded 1 row/).waitFor();
+    await lakedeck(['sql', '-e', "COPY (FROM range(2, 4) t(id)) TO 'data/daily/tuesday.parquet'"], { cwd: folder });
+    await transferFromPalette('data/daily', 'daily', '', 'Incremental');
+    await screen.notification(/Loaded 2 rows/).waitFor();
+    assert.deepEqual(await database.query('SELECT id FROM daily ORDER BY id'), [['1'], ['2'], ['3']]);
+  });
+
+  it('writes a browsed folder to a file', async () => {
+    await editor.runCommand('Lakedeck: Transfer Data…');
+    await screen.pick('What to load?', 'Browse for a folder…');
+    await screen.chooseFile('Transfer Data', path.join(folder, 'data/daily/'));
+    await screen.pick('Where to?', 'File or folder');
+    await screen.answer('The path to write', 'out/daily.csv');
+    await screen.answer('Field mapping', '');
+    await screen.pick('Ready', 'Run');
+    await screen.notification(/Loaded 3 rows/).waitFor();
+    assert.equal(readFileSync(path.join(folder, 'out/daily.csv'), 'utf8'), 'id\n1\n2\n3\n');
+  });
+
+  it('saves the transfer of a browsed file into the warehouse, with paths that start at the saved file', async () => {
+    await editor.runCommand('Lakedeck: Transfer Data…');
+    await screen.pick('What to load?', 'Browse for a file…');
+    await screen.chooseFile('Transfer Data', path.join(folder, 'data/people.parquet'));
+    await screen.pick('Where to?', 'Warehouse');
+    await screen.pick('Into which table?', 'people');
+    await screen.answer('Field mapping', '');
+    await screen.pick('How to load', 'Append');
+    await screen.pick('Ready', 'Save as transfer file…');
+    const file = path.join(folder, 'jobs/people.transfer.json');
+    await screen.chooseFile('Save as Transfer File', file);
+    await screen.sheet.getByText('Ready to run').waitFor();
+    const saved = { from: '../data/people.parquet', to: 'warehouse', table: 'people', mode: 'append' };
+    assert.deepEqual(JSON.parse(readFileSync(file, 'utf8')), saved);
+    await screen.sheet.getByRole('button', { name: 'Run', exact: true }).click();
+    await screen.notification(/Loaded 3 rows/).waitFor();
+    await editor.runCommand('View: Close All Editors');
+  });
+
   it('names an unknown field as plain text, and writes nothing', async () => {
     await transferFromPalette('data/people.parquet', 'refused', '[nope](command:lakedeck.showLog)|id');
     await screen.notification('nope').waitFor();
-    assert.equal(await screen.notification('nope').locator('.notification-list-item-message a').count(), 0);
+    assert.equal(
+      await screen.notification('nope').locator('.notification-list-item-message a', { hasText: 'nope' }).count(),
+      0,
+    );
     await editor.screenshot('transfer-refused');
     assert.deepEqual(await database.query("SHOW TABLES LIKE 'refused'"), []);
   });
@@ -151,6 +229,41 @@ describe('connections and transfers in the installed extension', () => {
     await screen.answer('The server refused the login', password());
     await screen.pick('Keep this password?', 'Save');
     await screen.notification('shop works').waitFor();
+  });
+
+  it('offers Enter Password when a transfer is refused its login, and goes on', async () => {
+    await screen.chooseFromMenu(screen.treeItem('shop'), 'Edit Password…');
+    await screen.answer('Password for', 'outdated');
+    writeFileSync(path.join(folder, 'login.transfer.json'), '{ "from": "data/daily", "to": "shop", "table": "login" }');
+    await editor.openFile('login.transfer.json');
+    await screen.lens('Run').click();
+    await screen.page.locator('.notification-toast').getByRole('button', { name: 'Enter Password…' }).click();
+    await screen.answer('The server refused the login', password());
+    await screen.pick('Keep this password?', 'Save');
+    await screen.notification(/Loaded 3 rows into login/).waitFor();
+  });
+
+  it('lets a connection that fails be edited, or saved anyway', async () => {
+    const config = readFileSync(configFile(), 'utf8');
+    const hangingUp = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+    await once(hangingUp, 'listening');
+    const url = `mysql://app@127.0.0.1:${(hangingUp.address() as AddressInfo).port}/down`;
+    try {
+      await editor.runCommand('Lakedeck: Add Connection…');
+      for (const choice of ['Edit', 'Save Anyway']) {
+        await screen.question("The database's URL");
+        assert.equal(await screen.prompt.locator('input[type="text"]').inputValue(), choice === 'Edit' ? '' : url);
+        await screen.answer("The database's URL", url);
+        await screen.answer('Password for', 'secret');
+        await screen.answer('A name for the connection', 'down');
+        await screen.clickInDialog(choice);
+      }
+      await screen.notification('Added the connection down').waitFor();
+      assert.ok(readFileSync(configFile(), 'utf8').includes(`"${url}"`));
+    } finally {
+      hangingUp.close();
+      writeFileSync(configFile(), config);
+    }
   });
 
   it('forgets the password with the connection, and follows edits of the file', async () => {

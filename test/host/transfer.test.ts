@@ -5,6 +5,7 @@ import { formatAddress, parseAddress, secretKey, type MysqlAddress } from '../..
 import { Workbench } from '../../src/core/workbench';
 import { saveConnection } from '../../src/core/workspace/config';
 import { Passwords } from '../../src/editor/connections/passwords';
+import { PlanDocuments } from '../../src/editor/transfer/plan-documents';
 import { transferStarter } from '../../src/editor/transfer/start-transfer';
 import { eventually } from '../support/eventually';
 import { inWorkspace, lakedeck, openFile } from './documents';
@@ -34,7 +35,7 @@ function secretsWith(address: MysqlAddress, password: string | undefined): vscod
   after(() => workbench.dispose());
 
   function transfer(to: string, password: string | undefined) {
-    const start = transferStarter(workbench, new Passwords(secretsWith(address, password)));
+    const start = transferStarter(workbench, new Passwords(secretsWith(address, password)), new PlanDocuments());
     return start({ spec: { from: 'ids.parquet', to, table: 'ids' }, folder: workbench.root });
   }
 

@@ -17,4 +17,25 @@ describe('workspace files', () => {
       });
     });
   }
+
+  async function completions(name: string, text: string): Promise<string[]> {
+    const { document, selection } = await openFile(name, text);
+    const command = 'vscode.executeCompletionItemProvider';
+    const { items } = await vscode.commands.executeCommand<vscode.CompletionList>(
+      command,
+      document.uri,
+      selection.active,
+    );
+    return items.map(({ label }) => (typeof label === 'string' ? label : label.label));
+  }
+
+  it("completes a transfer file's keys and values", async () => {
+    const keys = await completions('keys.transfer.json', '{ "from": "a", ‸ }');
+    assert.ok(
+      ['to', 'table', 'maxRejected'].every((key) => keys.includes(key)),
+      keys.join(),
+    );
+    const modes = await completions('modes.transfer.json', '{ "mode": ‸ }');
+    assert.deepEqual(modes.sort(), ['"append"', '"incremental"', '"replace"', '"upsert"']);
+  });
 });

@@ -60,7 +60,7 @@ export class ResultsPanel {
     };
     this.grid = new RowGrid(
       gridElement,
-      { columns, firstRows, fetch: (offset, limit) => this.host.page(tab, { offset, limit, clip: true }) },
+      { columns, firstRows, fetch: (range) => this.host.page(tab, { ...range, clip: true }) },
       rowCount,
       {
         onWindowChange: () => this.render(),

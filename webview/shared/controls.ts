@@ -15,6 +15,10 @@ export function button(label: string, onClick: () => void): TemplateResult {
   return html`<vscode-button appearance="secondary" @click=${onClick}>${label}</vscode-button>`;
 }
 
+export function primaryButton(label: string, onClick: () => void): TemplateResult {
+  return html`<vscode-button appearance="primary" @click=${onClick}>${label}</vscode-button>`;
+}
+
 export function iconButton(name: string, label: string, onClick: () => void, disabled = false): TemplateResult {
   return html`
     <vscode-button appearance="icon" aria-label=${label} title=${label} ?disabled=${disabled} @click=${onClick}>

@@ -14,15 +14,15 @@ import { askPassword, type Passwords } from './passwords';
 /** What the user does with connections, from their tree or in the course of a transfer. */
 export class Connections {
   constructor(
-    private readonly store: ConnectionStore,
+    readonly store: ConnectionStore,
     readonly passwords: Passwords,
   ) {}
 
-  /** Lets the user pick a connection, or add one. */
-  async choose(frame: Frame): Promise<Connection> {
-    const choices: Choice<Connection | undefined>[] = (await this.store.usable()).map(connectionChoice);
-    choices.push({ label: 'Add a connection…', iconPath: new vscode.ThemeIcon('add'), value: undefined });
-    return (await askChoice(frame, { placeholder: 'Which connection?', choices })) ?? this.add();
+  /** Lets the user pick a connection, add one, or pick one of `others`. */
+  async choose<Other>(frame: Frame, placeholder: string, others: Choice<Other>[]): Promise<Connection | Other> {
+    const choices: Choice<Connection | Other | undefined>[] = (await this.store.usable()).map(connectionChoice);
+    choices.push({ label: 'Add a MySQL connection…', iconPath: new vscode.ThemeIcon('add'), value: undefined });
+    return (await askChoice(frame, { placeholder, choices: [...choices, ...others] })) ?? this.add();
   }
 
   async add(earlierUrl?: string): Promise<Connection> {

@@ -10,9 +10,14 @@ export class Passwords {
 
   /** The address with its password: its own, a known one, or else one that the user is asked for. */
   async complete(address: MysqlAddress, connectionName?: string): Promise<MysqlAddress> {
+    return (await this.recall(address)) ?? this.ask(address, connectionName);
+  }
+
+  /** The address with its password, if that is known without asking. */
+  async recall(address: MysqlAddress): Promise<MysqlAddress | undefined> {
     const key = secretKey(address);
     const password = address.password ?? this.unsaved.get(key) ?? (await this.secrets.get(key));
-    return password === undefined ? this.ask(address, connectionName) : { ...address, password };
+    return password === undefined ? undefined : { ...address, password };
   }
 
   /** Asks for the password, and how long to keep it. */

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import type { Workbench } from '../../core/workbench';
 import type { LogEvent } from '../../protocol/events';
+import { isUnlisted } from '../runs/unlisted';
 import { registerCommands } from '../shared/commands';
 
-/** The Lakedeck output channel, where a message that is too long for a notification can be read whole. */
+/** The Lakedeck output channel: what this window's clusters and runs have done. */
 export function registerLog(context: vscode.ExtensionContext, workbench: Workbench): void {
   const log = vscode.window.createOutputChannel('Lakedeck', { log: true });
   context.subscriptions.push(log, new vscode.Disposable(workbench.onEvent((event) => write(log, event))));
@@ -11,6 +12,7 @@ export function registerLog(context: vscode.ExtensionContext, workbench: Workben
 }
 
 function write(log: vscode.LogOutputChannel, event: LogEvent): void {
+  if ('run' in event && isUnlisted(event.run)) return;
   switch (event.type) {
     case 'cluster':
       log.info(`Cluster ${event.cluster} is ${event.status}${event.reason ? `: ${event.reason}` : ''}`);

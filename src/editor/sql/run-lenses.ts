@@ -1,19 +1,15 @@
 import * as vscode from 'vscode';
+import { lensesEnabled, onDidChangeLensSetting } from '../shared/lens-setting';
 import { allStatements } from './choose-statements';
-
-const SETTING = 'lakedeck.codeLens';
 
 /** A database dump has a statement a line, and that many lenses would slow the editor. */
 const MAX_LENSES = 1000;
 
 export class RunLenses implements vscode.CodeLensProvider {
-  readonly onDidChangeCodeLenses: vscode.Event<void> = (listener) =>
-    vscode.workspace.onDidChangeConfiguration((event) => {
-      if (event.affectsConfiguration(SETTING)) listener();
-    });
+  readonly onDidChangeCodeLenses = onDidChangeLensSetting;
 
   provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
-    if (!vscode.workspace.getConfiguration(undefined, document).get<boolean>(SETTING)) return [];
+    if (!lensesEnabled(document)) return [];
     const statements = allStatements(document);
     return statements.slice(0, MAX_LENSES).flatMap((statement, index) => {
       const start = document.positionAt(statement.start);

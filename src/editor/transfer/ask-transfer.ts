@@ -1,16 +1,16 @@
-import * as path from 'node:path';
-import * as vscode from 'vscode';
-import type { TransferSpec } from '../../core/transfer/spec';
-import { cancellation } from '../../protocol/failure';
+import { existsSync } from 'node:fs';
+import { absolutePath } from '../../core/sources/locations';
+import { sameName } from '../../core/transfer/mapping';
+import type { Mode, TransferSpec } from '../../core/transfer/spec';
 import type { Connection } from '../connections/connection-store';
 import type { Connections } from '../connections/connections';
-import { confirm } from '../shared/notify';
-import { withoutIcons } from '../shared/plain-text';
 import { askChoice, askText, type Choice, type Frame } from '../shared/prompts';
 import { askSteps } from '../shared/steps';
 import { askSource } from './ask-source';
+import { askDestination, askTable, askTargetPath, type Destination } from './ask-target';
+import { confirmRisks } from './confirm-risks';
 
-type Mode = NonNullable<TransferSpec['mode']>;
+export type NextStep = 'run' | 'dryRun' | 'save';
 
 const MODES: Choice<Mode>[] = [
   { label: 'Append', description: "add the rows to the table's own", value: 'append' },
@@ -19,60 +19,66 @@ const MODES: Choice<Mode>[] = [
   { label: 'Replace', description: "the new rows take the place of all the table's rows", value: 'replace' },
 ];
 
-/** Asks for whatever of a transfer is not given. Paths are relative to `root`. */
+const NEXT_STEPS: Choice<NextStep>[] = [
+  { label: '$(play) Run', value: 'run' },
+  { label: '$(checklist) Dry run', description: 'check everything and show the plan; write nothing', value: 'dryRun' },
+  { label: '$(save) Save as transfer file…', description: 'to refine it, and run it any time', value: 'save' },
+];
+
+/** Asks for whatever of a transfer is not given, and what to do with it. Paths are relative to `root`. */
 export async function askTransfer(
   root: string,
   connections: Connections,
   given: { from?: string; connection?: Connection },
-): Promise<TransferSpec> {
-  const spec: TransferSpec = { from: given.from ?? '', to: given.connection?.name ?? '' };
-  let tables = given.connection ? await connections.tablesOf(given.connection) : [];
-  const isNewTable = (): boolean => !tables.includes(spec.table ?? '');
+): Promise<{ spec: TransferSpec; next: NextStep }> {
+  let spec: TransferSpec = { from: given.from ?? '', to: '' };
+  let next = 'run' as NextStep;
+  let isTable = true as boolean;
+  /** Known only for a connection. */
+  let tables: string[] | undefined;
+  // Some servers ignore the case of a table's name.
+  const mayExist = (): boolean => tables?.some((table) => sameName(table, spec.table ?? '')) ?? true;
+  const setDestination = async (destination: Destination): Promise<void> => {
+    isTable = destination !== 'files';
+    tables = typeof destination === 'string' ? undefined : await connections.tablesOf(destination);
+    spec = { from: spec.from, to: typeof destination === 'string' ? destination : destination.name };
+  };
+  if (given.connection) await setDestination(given.connection);
 
-  await askSteps('Transfer to MySQL', [
+  await askSteps('Transfer Data', [
     { when: () => given.from === undefined, ask: async (frame) => (spec.from = await askSource(frame, root)) },
+    { when: () => !given.connection, ask: async (frame) => setDestination(await askDestination(frame, connections)) },
+    { when: () => isTable, ask: async (frame) => (spec.table = await askTable(frame, tables, spec.from)) },
     {
-      when: () => !given.connection,
+      when: () => !isTable,
       ask: async (frame) => {
-        const connection = await connections.choose(frame);
-        tables = await connections.tablesOf(connection);
-        spec.to = connection.name;
+        spec.to = await askTargetPath(frame, spec.from);
+        spec.mode = existsSync(absolutePath(spec.to, root)) ? 'replace' : undefined;
       },
     },
-    { ask: async (frame) => (spec.table = await askTable(frame, tables, tableNameFor(spec.from))) },
     { ask: async (frame) => (spec.map = await askMapping(frame, spec.map)) },
     {
+      when: () => isTable,
       ask: async (frame) => {
-        const placeholder = `How to load ${spec.from} into ${spec.table}? Your choice starts the transfer.`;
+        const placeholder = `How to load ${spec.from} into ${spec.table}?`;
         spec.mode = await askChoice(frame, { placeholder, choices: MODES });
+        spec.key = undefined;
       },
     },
-    { when: () => spec.mode === 'upsert' && isNewTable(), ask: async (frame) => (spec.key = await askKey(frame)) },
+    {
+      when: () => spec.mode === 'upsert' && !tables?.includes(spec.table ?? ''),
+      ask: async (frame) => (spec.key = await askKey(frame, mayExist())),
+    },
+    {
+      ask: async (frame) => {
+        const placeholder = `Ready: ${spec.from} → ${spec.table ?? spec.to} (${spec.mode ?? 'new'})`;
+        next = await askChoice(frame, { placeholder, choices: NEXT_STEPS });
+      },
+    },
   ]);
 
-  // Some servers ignore the case of a table's name.
-  if (spec.mode === 'replace' && tables.some((table) => table.toLowerCase() === spec.table?.toLowerCase())) {
-    const question = `Replace all rows of ${spec.table} in ${spec.to}?`;
-    if (!(await confirm(question, "Its present rows can't be brought back.", 'Replace'))) throw cancellation();
-  }
-  return spec;
-}
-
-function askTable(frame: Frame, tables: string[], suggestion: string): Promise<string> {
-  const choice = (name: string): Choice<string> => {
-    const exists = tables.includes(name);
-    return {
-      label: withoutIcons(name),
-      description: exists ? undefined : 'new table',
-      iconPath: new vscode.ThemeIcon(exists ? 'table' : 'add'),
-      value: name,
-    };
-  };
-  return askChoice(frame, {
-    placeholder: 'Into which table? Pick one, or type the name of a new one',
-    choices: [...new Set([suggestion, ...tables])].map(choice),
-    typed: choice,
-  });
+  if (next === 'run' && mayExist()) await confirmRisks({ spec, folder: root });
+  return { spec, next };
 }
 
 async function askMapping(frame: Frame, value?: string): Promise<string | undefined> {
@@ -84,21 +90,11 @@ async function askMapping(frame: Frame, value?: string): Promise<string | undefi
   return map.trim() || undefined;
 }
 
-async function askKey(frame: Frame): Promise<string> {
+async function askKey(frame: Frame, mayExist: boolean): Promise<string | undefined> {
   const key = await askText(frame, {
-    prompt: "The columns of the new table's primary key.",
+    prompt: `The columns of the new table's primary key.${mayExist ? ' Leave it empty if the table exists.' : ''}`,
     placeholder: 'column,column',
-    validate: (text) => (text.trim() ? undefined : 'An upsert needs a key.'),
+    validate: (text) => (mayExist || text.trim() ? undefined : 'An upsert needs a key.'),
   });
-  return key.trim();
-}
-
-/** `data/Orders 2026.parquet` gives `orders_2026`, and `data/orders/*.parquet` gives `orders`. */
-function tableNameFor(source: string): string {
-  const lastPlainPart = source.split(/[\\/]/).findLast((part) => part !== '' && !part.includes('*')) ?? '';
-  const words = path
-    .parse(lastPlainPart)
-    .name.toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu);
-  return words?.join('_').slice(0, 64) ?? 'data';
+  return key.trim() || undefined;
 }

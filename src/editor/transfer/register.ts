@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import type { RunEnd } from '../../core/runs/run';
 import type { Workbench } from '../../core/workbench';
 import type { Connection } from '../connections/connection-store';
 import type { Connections } from '../connections/connections';
@@ -7,6 +6,8 @@ import { registerCommands } from '../shared/commands';
 import { requireTrust } from '../shared/trust';
 import { portablePath } from '../shared/workspace';
 import { askTransfer } from './ask-transfer';
+import { PlanDocuments } from './plan-documents';
+import { saveTransfer } from './save-transfer';
 import { transferStarter, type StartTransfer } from './start-transfer';
 
 export function registerTransfer(
@@ -15,10 +16,15 @@ export function registerTransfer(
   connections: Connections,
 ): StartTransfer {
   const { root } = workbench;
-  const startTransfer = transferStarter(workbench, connections.passwords);
-  const askAndStart = async (given: { from?: string; connection?: Connection }): Promise<RunEnd> => {
+  const plans = new PlanDocuments();
+  context.subscriptions.push(plans.register());
+  const startTransfer = transferStarter(workbench, connections.passwords, plans);
+  const askAndStart = async (given: { from?: string; connection?: Connection }): Promise<void> => {
     requireTrust();
-    return startTransfer({ spec: await askTransfer(root, connections, given), folder: root });
+    const { spec, next } = await askTransfer(root, connections, given);
+    await (next === 'save'
+      ? saveTransfer(spec, root)
+      : startTransfer({ spec, folder: root, dryRun: next === 'dryRun' }));
   };
   registerCommands(context, {
     transfer: (uri?: unknown) => askAndStart(uri instanceof vscode.Uri ? { from: portablePath(root, uri.fsPath) } : {}),

@@ -1,20 +1,29 @@
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { MysqlAddress } from '../../core/mysql/address';
-import type { RunEnd } from '../../core/runs/run';
+import { rejectedRowsPath } from '../../core/runs/history';
+import type { Run, RunEnd } from '../../core/runs/run';
 import type { TransferRequest } from '../../core/transfer/run-transfer';
 import type { Workbench } from '../../core/workbench';
 import { WRONG_PASSWORD } from '../connections/login';
 import type { Passwords } from '../connections/passwords';
 import { notify, type Actions } from '../shared/notify';
+import { clip } from '../shared/plain-text';
 import { showRunProgress } from '../shared/run-progress';
 import { requireTrust } from '../shared/trust';
+import { confirmRisks } from './confirm-risks';
+import type { PlanDocuments } from './plan-documents';
+import { inEditorWords, remediesIn, withRemedy } from './remedies';
 
 export type EditorTransfer = Omit<TransferRequest, 'credentials'>;
 
 /** The editor's one way to run a transfer: it owns the password, the progress, cancel and the final message. */
 export type StartTransfer = (request: EditorTransfer) => Promise<RunEnd>;
 
-export function transferStarter(workbench: Workbench, passwords: Passwords): StartTransfer {
+const LEVELS = { completed: 'info', cancelled: 'warning', failed: 'error' } as const;
+const HEADLINE_LENGTH = 400;
+
+export function transferStarter(workbench: Workbench, passwords: Passwords, plans: PlanDocuments): StartTransfer {
   return async function startTransfer(request) {
     requireTrust();
     // With it come mysql2 and zod, which activation shouldn't pay for.
@@ -27,21 +36,62 @@ export function transferStarter(workbench: Workbench, passwords: Passwords): Sta
     };
 
     const run = runTransfer(workbench, { ...request, credentials });
+    if (!request.dryRun) openMonitorOnceStarted(run);
     const end = await showRunProgress(run);
 
-    const actions: Actions = {};
     if (end.details.badLogin && askAgain) {
-      actions['Enter Password…'] = async () => {
-        await askAgain?.();
-        await startTransfer(request);
-      };
+      announce(run, end, {
+        'Enter Password…': async () => {
+          await askAgain?.();
+          await startTransfer(request);
+        },
+      });
+    } else if (request.dryRun) {
+      if (end.status !== 'cancelled') await plans.show(run.state.start.title, inEditorWords(end.message));
+    } else {
+      announce(run, end, nextSteps(run, end, request, startTransfer));
     }
-    // Where the message offers the command line's flag, the editor offers a button.
-    if (end.message.includes('--again')) actions['Load Again'] = () => startTransfer({ ...request, again: true });
-    if (end.status === 'failed' || end.message.includes('\n')) {
-      actions['Show Log'] = () => vscode.commands.executeCommand('lakedeck.showLog');
-    }
-    notify(({ completed: 'info', cancelled: 'warning', failed: 'error' } as const)[end.status], end.message, actions);
     return end;
   };
+}
+
+/** Not before the first stage, since until then a password may be being asked for. */
+function openMonitorOnceStarted(run: Run): void {
+  if (!vscode.workspace.getConfiguration('lakedeck').get<boolean>('openMonitor')) return;
+  const unsubscribe = run.onEvent(({ type }) => {
+    if (type !== 'stage') return;
+    unsubscribe();
+    void vscode.commands.executeCommand('lakedeck.openRun', run.id, { preserveFocus: true });
+  });
+}
+
+function nextSteps(run: Run, { message }: RunEnd, request: EditorTransfer, start: StartTransfer): Actions {
+  const actions: Actions = {};
+  // A button is offered only beside the words that explain it. The monitor has all of both.
+  for (const remedy of remediesIn(headline(message))) {
+    actions[remedy.label] = async () => {
+      const order = withRemedy(request, remedy);
+      if (remedy.set?.mode) await confirmRisks(order);
+      await start(order);
+    };
+  }
+  if (existsSync(rejectedRowsPath(run.folder, run.id))) {
+    actions['Open Rejected Rows'] = () => vscode.commands.executeCommand('lakedeck.openRejectedRows', run.id);
+  }
+  return actions;
+}
+
+function announce(run: Run, { status, message }: RunEnd, actions: Actions): void {
+  const shown = headline(message);
+  // A completed run's further lines count its losses and rejected rows, which must not go unseen.
+  const text = status === 'completed' ? clip(message.replaceAll('\n', ' '), HEADLINE_LENGTH) : shown;
+  notify(LEVELS[status], inEditorWords(text), {
+    ...actions,
+    'Show Details': () => vscode.commands.executeCommand('lakedeck.openRun', run.id),
+  });
+}
+
+/** A notification runs lines together, so it gets only the first. */
+function headline(message: string): string {
+  return clip(message.split('\n', 1).join(), HEADLINE_LENGTH);
 }

@@ -9,8 +9,9 @@ import {
   type GridApi,
   type IGetRowsParams,
 } from 'ag-grid-community';
-import { FIRST_ROW_COUNT, type Cell, type ResultColumn } from '../../../src/protocol/results';
+import { FIRST_ROW_COUNT, type Cell, type PageRequest, type ResultColumn } from '../../../src/protocol/results';
 import { styleNonce } from '../host';
+import { ColumnBand } from './column-band';
 import { ROW_NUMBER_COLUMN, rowNumberColumn, rowNumberWidth, valueColumns, widthToFit } from './columns';
 import { editorTheme, ROW_HEIGHT } from './theme';
 
@@ -22,7 +23,7 @@ const MODULES = [InfiniteRowModelModule, CellStyleModule, ColumnApiModule, Rende
 export interface RowSource {
   columns: ResultColumn[];
   firstRows: Cell[][];
-  fetch(offset: number, limit: number): Promise<Cell[][]>;
+  fetch(range: Omit<PageRequest, 'clip'>): Promise<Cell[][]>;
 }
 
 export interface GridCell {
@@ -48,6 +49,7 @@ export interface GridPosition {
 /** A virtual grid over any number of rows, which may still be growing. Rows count from 0. */
 export class RowGrid {
   private readonly api: GridApi<Cell[]>;
+  private readonly band: ColumnBand;
   private firstRow = 0;
   /** A block was served before all its rows existed. */
   private hasShortBlock = false;
@@ -59,6 +61,7 @@ export class RowGrid {
     private readonly listener: GridListener,
     position?: GridPosition,
   ) {
+    this.band = new ColumnBand(source.columns.length);
     const numbers = { ...rowNumberColumn(() => this.firstRow), initialWidth: rowNumberWidth(this.window.end) };
     this.api = createGrid<Cell[]>(
       element,
@@ -71,12 +74,14 @@ export class RowGrid {
         defaultColDef: { sortable: false, suppressMovable: true, cellDataType: false, minWidth: 30 },
         rowModelType: 'infinite',
         cacheBlockSize: FIRST_ROW_COUNT,
-        maxBlocksInCache: 20,
+        // Each is fetched again when the band moves.
+        maxBlocksInCache: this.band.isPartial ? 3 : 20,
         infiniteInitialRowCount: this.window.end,
         rowBuffer: 4,
         animateRows: false,
         suppressOverlays: ['loading', 'noRows'],
         datasource: { getRows: (request) => void this.serve(request) },
+        onVirtualColumnsChanged: () => this.moveBand(),
         // Before this, there is nothing to scroll.
         onFirstDataRendered: () => position && this.restore(position),
       },
@@ -161,7 +166,7 @@ export class RowGrid {
     const isStale = (): boolean => this.api.isDestroyed() || firstRow !== this.firstRow;
     try {
       const isAtHand = end <= source.firstRows.length || end === offset;
-      const rows = isAtHand ? source.firstRows.slice(offset, end) : await source.fetch(offset, end - offset);
+      const rows = isAtHand ? source.firstRows.slice(offset, end) : await this.fetch(offset, end - offset);
       if (isStale()) {
         drop();
         return;
@@ -172,6 +177,16 @@ export class RowGrid {
       if (!isStale()) this.listener.onError(error);
       drop();
     }
+  }
+
+  private async fetch(offset: number, limit: number): Promise<Cell[][]> {
+    const { places } = this.band;
+    return this.band.spread(await this.source.fetch({ offset, limit, columns: places }), places);
+  }
+
+  private moveBand(): void {
+    const drawn = this.api.getAllDisplayedVirtualColumns().filter((column) => !column.isPinned());
+    if (this.band.cover(drawn.map((column) => Number(column.getColId())))) this.api.refreshInfiniteCache();
   }
 
   /** Numbers tend to grow further down, and one that is cut short misleads. */
