@@ -6,6 +6,7 @@ import { LEDGER_FORMAT } from '../ledger-format';
 import { mappingSignature } from '../mapping';
 import type { Control } from './control';
 import { countTable } from './count-table';
+import { executeDdl } from './ddl';
 import type { Examination } from './examine';
 import { createLedger } from './ledger-tables';
 import { saveRejected } from './misfits';
