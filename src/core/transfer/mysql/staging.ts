@@ -5,6 +5,7 @@ import type { MysqlConnection } from '../../mysql/connection';
 import { errnoOf, isDenied } from '../../mysql/errors';
 import { mysqlName } from '../../mysql/quote';
 import { countTable } from './count-table';
+import { executeDdl } from './ddl';
 import type { Design } from './design';
 import type { Ledger } from './ledger';
 import { digestOf } from './locks';
@@ -43,7 +44,7 @@ export class Staging {
   async create(connection: MysqlConnection): Promise<void> {
     try {
       await this.drop(connection);
-      await connection.execute(`CREATE TABLE ${this.name} LIKE ${mysqlName(this.target)}`);
+      await executeDdl(connection, `CREATE TABLE ${this.name} LIKE ${mysqlName(this.target)}`);
     } catch (error) {
       if (!isDenied(error)) throw error;
       throw new Failure(
