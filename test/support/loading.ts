@@ -123,7 +123,10 @@ export class Loading {
 
   /** Settles at the run's first event of this type. */
   next(run, type: string) {
-    return new Promise((resolve) => run.onEvent((event) => event.type === type && resolve(event)));
+    return new Promise((resolve, reject) => {
+      run.onEvent((event) => event.type === type && resolve(event));
+      run.done.then(({ message }) => reject(new Error(`No ${type} event before: ${message}`)));
+    });
   }
 
   killWorker(): void {

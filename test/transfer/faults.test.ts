@@ -177,8 +177,8 @@ describeLoading('A transfer under faults', (it, server) => {
       withRival(loading, (rival) =>
         server.withGlobals({ ...globals, innodb_lock_wait_timeout: 1 }, async () => {
           const run = loading.start();
-          const retry = await Promise.race([loading.next(run, 'retry'), run.done]);
-          assert.match(retry.error ?? retry.message, /Lock wait timeout/);
+          const retry = await loading.next(run, 'retry');
+          assert.match(retry.error, /Lock wait timeout/);
           await rival.query('ROLLBACK');
           assert.equal((await run.done).status, 'completed');
         }),

@@ -12,7 +12,8 @@ async function startHeld(loading: Loading, options = {}) {
   let release: () => void;
   const released = new Promise<void>((resolve) => (release = resolve));
   const loaded = loading.load(options);
-  await new Promise<void>((resolve) => {
+  await new Promise<void>((resolve, reject) => {
+    loaded.catch(reject);
     loading.proxy.intercept = ({ text }) => {
       if (!CLAIM.test(text)) return undefined;
       resolve();
@@ -38,14 +39,13 @@ describeLoading('A repeated append', (it) => {
     await loading.assertHolds(TWICE);
   });
 
-  for (const again of [true, false]) {
-    it(`completes an interrupted --again, ${again ? 'with' : 'without'} the flag`, async (loading) => {
-      await loading.load();
-      await loading.interrupt({ again: true });
-      assert.match(await loading.load({ again }), /^Loaded 200 rows/);
-      await loading.assertHolds(TWICE);
-    });
-  }
+  it('completes an interrupted --again only with the flag', async (loading) => {
+    await loading.load();
+    await loading.interrupt({ again: true });
+    assert.match(await loading.fail(), /--again stopped after 100 rows.*Use --again to complete it/);
+    assert.match(await loading.load({ again: true }), /^Loaded 200 rows/);
+    await loading.assertHolds(TWICE);
+  });
 
   const startedOver = { emptied: 'TRUNCATE t', dropped: 'DROP TABLE t', recreated: `DROP TABLE t; ${KEYLESS}` };
   for (const [what, sql] of Object.entries(startedOver)) {

@@ -77,7 +77,7 @@ export async function findOutstanding(question: Question): Promise<Outstanding> 
 /** `gone`: none of the loaded rows are left, and a key would stop any from doubling. */
 type Doubt = { reason: string; remedy?: string } | 'gone' | undefined;
 
-function doubtOfLedger({ table, mode, mapping }: Question, coverage: Coverage): Doubt {
+function doubtOfLedger({ table, mode, mapping, again, keyed }: Question, coverage: Coverage): Doubt {
   const { changed, vanished, mappings, unfinished, loaded, remaining } = coverage;
   if (changed[0])
     return { reason: `The source has changed: ${changed[0]} is not the file that was loaded into ${table} before.` };
@@ -86,6 +86,12 @@ function doubtOfLedger({ table, mode, mapping }: Question, coverage: Coverage): 
     return {
       reason: `The mapping has changed: this source was loaded into ${table} before with the mapping "${other}".`,
     };
+  if (unfinished?.again && remaining.length > 0 && !again && !keyed && mode !== 'replace') {
+    return {
+      reason: `A run with --again stopped after ${countOf(countRows(loaded), 'row')} of this source, which ${table} may now have twice.`,
+      remedy: 'Use --again to complete it, or --mode replace to bring the table in line with the source.',
+    };
+  }
   if (mode === 'incremental') return undefined;
   const onlyNew = `Use --mode incremental to load only the new files. ${ONCE_MORE}`;
   if (vanished[0] && (remaining.length > 0 || mode === 'replace')) {
