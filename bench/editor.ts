@@ -5,7 +5,7 @@ import type { Frame, FrameLocator } from 'playwright-core';
 import { Screen } from '../test/editor/screen';
 import { builtVsix, openEditor } from '../test/support/editor';
 import { folderWith } from '../test/support/folders';
-import { writeLongRun } from '../test/editor/run-logs';
+import { ended, writeLongRun, writeRun } from '../test/editor/run-logs';
 import { median, seconds, type Measurement } from './measurement';
 
 const LARGE_ROWS = 100_000_000;
@@ -14,6 +14,7 @@ const TIMED_RUNS = 15;
 const ACTIVATIONS = 5;
 const WIDE_COLUMNS = 2000;
 const TASKS = 10_000;
+const OLD_RUNS = 5000;
 const FRAMES = 120;
 
 /** Times the installed extension in code-server, as its user would see it. */
@@ -90,9 +91,12 @@ async function measureWideJump(screen: Screen): Promise<number> {
 /** Opens the log of a long run, then zooms its timeline and scrolls its tasks in every frame. */
 async function measureMonitor(screen: Screen, folder: string): Promise<Record<string, number>> {
   writeLongRun(folder, TASKS);
-  await screen.editor.runCommand('View: Show Lakedeck');
+  for (let run = 0; run < OLD_RUNS; run++) writeRun(folder, `20200101T${run}`, {}, [ended()]);
   const item = screen.treeItem('A long run');
-  await item.waitFor();
+  const listing = await seconds(async () => {
+    await screen.page.getByRole('tab', { name: 'Lakedeck' }).click();
+    await item.waitFor();
+  });
   const opening = await seconds(async () => {
     await item.click();
     await screen.sheet.locator('header.completed').waitFor();
@@ -111,6 +115,7 @@ async function measureMonitor(screen: Screen, folder: string): Promise<Record<st
     return times;
   })()`);
   return {
+    'Runs tree of 5,000 logs, from click to rows': listing * 1000,
     'Monitor of 10,000 tasks, from click to drawn': opening * 1000,
     'Its frames while zooming and scrolling (median)': median(frameTimes),
     'Its slowest frame': Math.max(...frameTimes),

@@ -83,7 +83,10 @@ export class Screen {
   async pick(question: string, label: string, typed?: string): Promise<void> {
     await this.question(question);
     if (typed) await this.prompt.locator('.quick-input-box input').fill(typed);
-    await this.prompt.locator('.label-name').getByText(label, { exact: true }).click();
+    await this.prompt
+      .locator('.label-name')
+      .filter({ hasText: new RegExp(`^\\s*${escaped(label)}$`) })
+      .click();
   }
 
   notification(text: string | RegExp): Locator {
@@ -133,4 +136,8 @@ export class Screen {
 
 export async function showsText(locator: Locator, expected: string): Promise<void> {
   await eventually(async () => assert.equal(await locator.textContent(), expected));
+}
+
+function escaped(text: string): string {
+  return text.replace(/[^\w\s]/g, '\\$&');
 }

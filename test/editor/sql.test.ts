@@ -171,13 +171,13 @@ describe('running SQL in the installed extension', () => {
   });
 
   it('fills in the columns of a wide result as they scroll into view', async () => {
-    const columns = Array.from({ length: 400 }, (_, place) => `i * 1000 + ${place} AS c${place}`);
+    const columns = Array.from({ length: 400 }, (_, place) => `1000000 + i * 1000 + ${place} AS c${place}`);
     await screen.runSql(`SELECT ${columns.join(', ')}\nFROM range(5000) t(i)`);
     await screen.summaryMatches(/^5,000 rows ·/);
     await screen.goToRow(4001);
-    await showsText(screen.cell(4000, 1), '4000001');
+    await showsText(screen.cell(4000, 1), '5000001');
     await screen.results.locator('.ag-body-horizontal-scroll-viewport').evaluate((bar) => (bar.scrollLeft = 1e6));
-    await showsText(screen.cell(4000, 399), '4000399');
+    await showsText(screen.cell(4000, 399), '5000399');
   });
 
   it('raised no error in the page, and broke none of its policy', () => {

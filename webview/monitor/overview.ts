@@ -11,13 +11,14 @@ export function overview(run: RunState, now: number): TemplateResult {
   const moving = stages.findLast(({ expectedRows }) => expectedRows !== undefined);
   const progress = moving && run.progress(now, moving);
   const { fraction = 0 } = run.progress(now) ?? {};
+  const queued = tasks('pending', 'queued');
   const failed = tasks('failed');
 
   const tiles = [
     tile(
       'Active',
       formatCount(isLive ? tasks('running') : 0),
-      isLive ? `${formatCount(tasks('pending', 'queued'))} waiting` : '',
+      isLive && queued > 0 ? `+ ${formatCount(queued)} queued` : '',
     ),
     tile(
       'Completed',
@@ -36,7 +37,8 @@ export function overview(run: RunState, now: number): TemplateResult {
   }
   tiles.push(tile(isLive ? 'Elapsed' : 'Took', formatDuration(Math.max(0, now - run.startedAt))));
   if (isLive && progress) {
-    const { secondsLeft } = progress;
+    // While a task waits to retry, the rate so far says nothing about the end.
+    const secondsLeft = run.waiting.size > 0 ? undefined : progress.secondsLeft;
     tiles.push(tile('Time left', secondsLeft === undefined ? '–' : formatDuration(secondsLeft * 1000)));
   }
   return html`

@@ -20,7 +20,6 @@ const BAR_COLORS: Record<TaskStatus, Color> = {
   failed: '--bad',
   cancelled: '--idle',
 };
-const CLUSTER_MARKS: Partial<Record<ClusterStatus, string>> = { starting: 'added', suspended: 'removed' };
 
 export interface Scene {
   run: RunState;
@@ -79,14 +78,15 @@ export class TimelinePainter {
     const [left, right] = extent(this.scene, timeOf('starting') ?? this.scene.run.startedAt, timeOf('suspended'));
     const y = top + CLUSTER_HEIGHT - 6;
     this.fill('--idle', left, y, right - left, 2);
-    const marks = events.flatMap(({ status, time }) => {
-      const mark = CLUSTER_MARKS[status];
-      return mark ? { mark, x: extent(this.scene, Date.parse(time))[0] } : [];
-    });
-    for (const { mark, x } of marks) this.fill(mark === 'added' ? '--busy' : '--bad', x - 1, y - 4, 3, 10);
-    const label = [name, ...marks.map(({ mark }) => mark)].join(' · ');
-    const room = this.scene.scale.width - this.context.measureText(label).width;
-    this.text(label, Math.max(0, Math.min(left + 6, room)), y - 8, 0.85);
+    const [isAdded, isRemoved] = [timeOf('starting') !== undefined, timeOf('suspended') !== undefined];
+    if (isAdded) this.fill('--busy', left, y - 4, 3, 10);
+    if (isRemoved) this.fill('--bad', right - 3, y - 4, 3, 10);
+
+    const widthOf = (text: string): number => this.context.measureText(text).width + 6;
+    const label = isAdded ? `${name} added` : name;
+    const labelLeft = Math.max(0, Math.min(left + 6, this.scene.scale.width - widthOf(label)));
+    this.text(label, labelLeft, y - 8, 0.85);
+    if (isRemoved) this.text('removed', Math.max(right - widthOf('removed'), labelLeft + widthOf(label)), y - 8, 0.85);
   }
 
   private paintLane(lane: Bar[], top: number): void {

@@ -28,7 +28,7 @@ export function checkNotice({ check, form, rows }: TransferView, { act, applyRem
     case 'needs-password':
       return notice({ tone: 'warning', icon: 'key', message, buttons: step('Enter password…', 'enterPassword') });
     case 'refused': {
-      // The rows below say the same, beside their columns.
+      // The rows above say the same, beside their columns.
       const foldedAs = rows.some(({ misfits }) => misfits.length > 0) ? 'The whole message' : undefined;
       return notice({ tone: 'bad', icon: 'error', message, buttons: remedies, foldedAs });
     }

@@ -1,5 +1,6 @@
 // Plain inputs: a wide table has thousands of them, which is too many for the toolkit's.
 import { html, nothing, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
 
 /** Sends an edit to the file. It tells whether the edit was made. */
 export type Commit<Value> = (value: Value) => Promise<boolean>;
@@ -46,7 +47,7 @@ export function checkbox(label: string, checked: boolean, commit: Commit<boolean
     const input = target as HTMLInputElement;
     if (!(await commit(input.checked))) input.checked = checked;
   };
-  return html`<input type="checkbox" aria-label=${label} .checked=${checked} @change=${onChange} />`;
+  return html`<input type="checkbox" aria-label=${label} .checked=${live(checked)} @change=${onChange} />`;
 }
 
 export function suggestionList(id: string, names: readonly string[]): TemplateResult {

@@ -45,6 +45,7 @@ export class TransferSheet {
     if (!view) return;
     const act = (action: TransferAction): void => void host.act(action);
     const applyRemedy = (label: string): void => void this.edit(host.applyRemedy(label));
+    // The notices come last, since their changing height would move the rows under the mouse.
     const page = html`
       <header class="buttons">
         <h1>Transfer</h1>
@@ -52,9 +53,9 @@ export class TransferSheet {
         ${primaryButton('Run', () => act('run'))}
       </header>
       ${view.form ? transferForm(view.form, view, (key, value) => this.edit(host.set(key, value))) : nothing}
-      ${refusal === undefined ? nothing : notice({ tone: 'warning', icon: 'warning', message: refusal })}
-      <div class="check">${checkNotice(view, { act, applyRemedy })}</div>
       ${this.table.template(view)}
+      ${refusal === undefined ? nothing : notice({ tone: 'warning', icon: 'warning', message: refusal })}
+      ${checkNotice(view, { act, applyRemedy })}
     `;
     render(page, this.container);
   }

@@ -44,9 +44,8 @@ export function allowLoss(keys: Keys, column: string, loss: string, allowed: boo
   return setLosses(keys, column, allowed ? [...others, loss] : others);
 }
 
-export function applyRemedy(keys: Keys, { set, allow }: Remedy): Change[] {
-  const changes = Object.entries(set ?? {}).map(([key, value]): Change => [[key], value]);
-  return allow ? [...changes, ...allowLoss(keys, allow.column, allow.loss, true)] : changes;
+export function applyRemedy({ set = {} }: Remedy): Change[] {
+  return Object.entries(set).map(([key, value]): Change => [[key], value]);
 }
 
 function setLosses({ allow }: Keys, column: string, losses: string[]): Change[] {

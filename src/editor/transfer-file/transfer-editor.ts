@@ -78,7 +78,7 @@ export class TransferEditor {
       applyRemedy: async (label) => {
         const remedy = this.remedies().find((offered) => offered.label === label);
         if (remedy?.again) void this.command('runTransferFile', { again: true });
-        else if (remedy) await edit((keys) => applyRemedy(keys, remedy));
+        else if (remedy) await edit(() => applyRemedy(remedy));
       },
       // After the edits, since a click on Run also ends the typing in a field.
       act: (action) => void this.edits.take(() => Promise.resolve(void reportingErrors(() => this.act(action)))),
@@ -133,6 +133,8 @@ export class TransferEditor {
   private update(): void {
     this.draft = this.read();
     if (this.panel.visible) this.checker.check(this.draft);
+    // A check that nobody sees would only take slots from real runs.
+    else if (!this.checker.outcome) this.checker.forget();
     this.send();
   }
 
@@ -179,7 +181,8 @@ export class TransferEditor {
     };
   }
 
+  /** Without those that allow a loss, which each row has buttons for. */
   private remedies(): Remedy[] {
-    return remediesIn(this.checker.outcome?.message ?? '');
+    return remediesIn(this.checker.outcome?.message ?? '').filter(({ allow }) => !allow);
   }
 }
