@@ -159,6 +159,7 @@ async function timeKey(
 async function measureActivation({ editor, page }: Screen): Promise<number> {
   const times = [];
   await editor.runCommand('View: Toggle Panel Visibility');
+  await editor.runCommand('View: Show Explorer');
   for (let run = 0; run < ACTIVATIONS; run++) {
     await editor.runCommand('View: Close All Editors');
     await Promise.all([page.waitForEvent('load'), editor.runCommand('Developer: Reload Window')]);

@@ -1,4 +1,3 @@
-import type { LogEvent } from './events';
 import type { RunState } from './run-state';
 
 /** What can be done with a run. Each is a command that takes the run's id. */
@@ -14,8 +13,12 @@ export interface RunStanding {
 
 /** What the editor calls in the page. */
 export interface MonitorPage {
-  /** The events since the last call. A `run-start` begins another run. */
-  append(events: LogEvent[]): void;
+  /**
+   * The events since the last call, as a JSON array: the editor copies a message several times, and text far faster
+   * than objects. A `run-start` begins another run.
+   */
+  append(events: string): void;
+  /** First sent once the page has all of the log so far. */
   setStanding(standing: RunStanding): void;
 }
 

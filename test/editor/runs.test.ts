@@ -109,6 +109,7 @@ describe('the Runs tree and the monitor in the installed extension', () => {
   it('cancels, and resumes from the tree with only what is missing', async () => {
     await button('Cancel').click();
     await button('Resume').waitFor();
+    await screen.notification('Cancelled. 1,000 of 2,000 rows are loaded').waitFor();
     await editor.screenshot('monitor-cancelled');
     assert.deepEqual(await database.query('SELECT COUNT(*) FROM gated'), [['1000']]);
     await database.query('DELETE FROM gate');

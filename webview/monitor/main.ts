@@ -1,3 +1,4 @@
+import type { LogEvent } from '../../src/protocol/events';
 import type { MonitorHost, MonitorPage } from '../../src/protocol/monitor-page';
 import { element } from '../shared/element';
 import { connectToHost } from '../shared/host';
@@ -7,7 +8,8 @@ import './monitor.css';
 let view: RunView | undefined;
 
 const page: MonitorPage = {
-  append: (events) => {
+  append: (text) => {
+    const events = JSON.parse(text) as LogEvent[];
     const [first] = events;
     if (first?.type === 'run-start') {
       view?.close();

@@ -18,7 +18,7 @@ export class RunView {
   private readonly lanes: Lanes;
   private readonly timeline: Timeline;
   private readonly details: Details;
-  private standing: RunStanding = { interrupted: false, actions: [], remedies: [] };
+  private standing?: RunStanding;
   private frame?: number;
   private clock?: number;
 
@@ -63,6 +63,11 @@ export class RunView {
 
   private draw(): void {
     const { run, standing, host, timeline, details } = this;
+    // Half of a finished run's log would look like a run that is going on.
+    if (!standing) {
+      render(html`<p class="quiet">Reading the run’s log…</p>`, this.container);
+      return;
+    }
     const now = run.endedAt ?? Date.now();
     const page = html`
       ${heading(run, standing, host)} ${notices(run, standing, host, now)} ${overview(run, now)} ${timeline.template()}

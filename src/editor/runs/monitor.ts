@@ -63,7 +63,9 @@ export class Monitor {
     this.panel.title = state.start.title;
     // Waiting for the page's answer keeps a long log from piling up in it.
     await fed.run.catchUp((events) =>
-      this.page.remote.append(state.start.kind === 'transfer' ? events.map(eventInEditorWords) : events),
+      this.page.remote.append(
+        JSON.stringify(state.start.kind === 'transfer' ? events.map(eventInEditorWords) : events),
+      ),
     );
     const standing: RunStanding = {
       interrupted: state.status === 'interrupted',

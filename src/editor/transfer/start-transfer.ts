@@ -82,16 +82,14 @@ function nextSteps(run: Run, { message }: RunEnd, request: EditorTransfer, start
 }
 
 function announce(run: Run, { status, message }: RunEnd, actions: Actions): void {
-  const shown = headline(message);
-  // A completed run's further lines count its losses and rejected rows, which must not go unseen.
-  const text = status === 'completed' ? clip(message.replaceAll('\n', ' '), HEADLINE_LENGTH) : shown;
-  notify(LEVELS[status], inEditorWords(text), {
+  notify(LEVELS[status], inEditorWords(headline(message)), {
     ...actions,
     'Show Details': () => vscode.commands.executeCommand('lakedeck.openRun', run.id),
   });
 }
 
-/** A notification runs lines together, so it gets only the first. */
+/** A notification runs lines together, so it gets only what comes before a list. */
 function headline(message: string): string {
-  return clip(message.split('\n', 1).join(), HEADLINE_LENGTH);
+  const [start = ''] = message.split(/\n(?:- |.*:\n)/, 1);
+  return clip(start.replaceAll('\n', ' '), HEADLINE_LENGTH);
 }
