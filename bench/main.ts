@@ -2,9 +2,10 @@ import { cpus, totalmem } from 'node:os';
 import { build } from '../scripts/build';
 import { runMain } from '../scripts/support/main';
 import { measureEditor } from './editor';
+import { measureEngines } from './engines';
 import { measureTransfer } from './transfer';
 
-const suites = { transfer: measureTransfer, editor: measureEditor };
+const suites = { transfer: measureTransfer, editor: measureEditor, engines: measureEngines };
 
 runMain(async () => {
   const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);

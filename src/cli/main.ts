@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../protocol/failure';
+import { addReportCommands } from './reports';
 import { addSqlCommand } from './sql';
 import { say } from './terminal';
 import { addTransferCommand } from './transfer';
@@ -15,6 +16,7 @@ const program = new Command('lakedeck')
   .exitOverride();
 addSqlCommand(program);
 addTransferCommand(program);
+addReportCommands(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {

@@ -1,6 +1,8 @@
 import { dirname, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { Option, type Command } from 'commander';
+import pMap from 'p-map';
+import type { Result } from '../core/sql/result';
 import { runScript, type StatementState } from '../core/sql/run-script';
 import { splitStatements } from '../core/sql/statements';
 import { Turns } from '../core/turns';
@@ -8,9 +10,11 @@ import type { Workbench } from '../core/workbench';
 import { decodeText, readText } from '../core/workspace/text-file';
 import { Failure } from '../protocol/failure';
 import { countOf, formatDuration } from '../protocol/wording';
-import { printResult, PRINT_FORMATS, type PrintFormat } from './print-result';
+import { collectResult, PRINT_FORMATS, type PrintFormat } from './print-result';
 import { isReaderGone, say } from './terminal';
 import { withWorkbench, withWorkOptions, type WorkOptions } from './workbench';
+
+const OPEN_FILES = 16;
 
 interface SqlOptions extends WorkOptions {
   execute?: string[];
@@ -38,7 +42,7 @@ export function addSqlCommand(program: Command): void {
   withWorkOptions(command).action(async (files: string[], options: SqlOptions) => {
     if (files.length === 0 && !options.execute) command.error('error: name a SQL file, or give SQL with -e');
     const typed = (options.execute ?? []).map((text) => ({ name: '-e', text, folder: process.cwd() }));
-    const scripts = [...(await Promise.all(files.map(readScript))), ...typed];
+    const scripts = [...(await pMap(files, readScript, { concurrency: OPEN_FILES })), ...typed];
     await withWorkbench(options, (workbench) => runScripts(workbench, scripts, options));
   });
 }
@@ -50,23 +54,29 @@ async function readScript(name: string): Promise<SqlText> {
 
 async function runScripts(workbench: Workbench, scripts: SqlText[], options: SqlOptions): Promise<void> {
   const output = new Turns();
-  const print = async ({ status, result, rowCount, rowsChanged, elapsedMs }: StatementState): Promise<void> => {
-    if (status !== 'completed') return;
-    if (result) await output.take(() => printResult(result, rowCount, options.format)).finally(() => result.release());
-    const rows = result
-      ? countOf(rowCount, 'row')
-      : rowsChanged === undefined
-        ? ''
-        : `${countOf(rowsChanged, 'row')} written`;
-    if (rows && options.format === 'table' && !isReaderGone()) say(`${rows} in ${formatDuration(elapsedMs)}`);
-  };
-
   const run = async ({ name, text, folder }: SqlText): Promise<string | undefined> => {
-    const onStatement = (_: number, state: StatementState): Promise<void> => {
-      if (state.waitingFor) say(`Waiting for ${state.waitingFor}.`);
-      return print(state);
+    let print = (): Promise<void> => Promise.resolve();
+    const collect = async (result: Result, rowCount: number): Promise<void> => {
+      print = await collectResult(result, rowCount, options.format);
     };
-    const script = { title: name, statements: splitStatements(text), folder, engine: options.engine, onStatement };
+    const onStatement = async (_: number, state: StatementState): Promise<void> => {
+      const { status, result, rowCount, rowsChanged, elapsedMs, waitingFor } = state;
+      if (waitingFor) say(`Waiting for ${waitingFor}.`);
+      if (status !== 'completed') return;
+      if (result) await output.take(print).finally(() => result.release());
+      const rows = result
+        ? countOf(rowCount, 'row')
+        : rowsChanged !== undefined && `${countOf(rowsChanged, 'row')} written`;
+      if (rows && options.format === 'table' && !isReaderGone()) say(`${rows} in ${formatDuration(elapsedMs)}`);
+    };
+    const script = {
+      title: name,
+      statements: splitStatements(text),
+      folder,
+      engine: options.engine,
+      collect,
+      onStatement,
+    };
     const { status, message, details } = await runScript(workbench, script).done;
     if (status === 'completed') return undefined;
     return details.span && !details.cancelled ? `${placeIn(name, text, details.span.start)}: ${message}` : message;

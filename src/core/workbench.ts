@@ -1,36 +1,48 @@
 import type { LogEvent } from '../protocol/events';
-import { Failure } from '../protocol/failure';
+import { systemClock } from './clock';
 import { Emitter } from './emitter';
-import { Engine } from './engines/engine';
+import { EmbeddedCompute } from './engines/embedded-compute';
+import type { Engine } from './engines/engine';
+import { EngineManager } from './engines/engine-manager';
+import { PUBLIC_ENGINE } from './engines/public-engine';
 import { Run, type RunBody, type RunHeader } from './runs/run';
 import { StateFolder } from './workspace/state-folder';
-
-export const PUBLIC_ENGINE = 'public';
 
 /** The engines and the active runs of one window or command. Making one starts nothing and touches no file. */
 export class Workbench {
   readonly root: string;
   readonly state: StateFolder;
-  readonly engines: Engine[];
+  readonly manager: EngineManager;
   readonly activeRuns = new Map<string, Run>();
   private readonly events = new Emitter<LogEvent>();
-  /** Every event of the engines and of the runs started here. */
+  /** Every event of the clusters, and of the runs started here. */
   readonly onEvent = this.events.on;
 
   constructor({ root, workerPath }: { root: string; workerPath: string }) {
+    const state = new StateFolder(root);
     this.root = root;
-    this.state = new StateFolder(root);
-    this.engines = [new Engine(PUBLIC_ENGINE, { root, state: this.state, workerPath })];
-    for (const engine of this.engines)
-      engine.onEvent((event) => {
-        this.events.emit(event);
-      });
+    this.state = state;
+    this.manager = new EngineManager({
+      state,
+      clock: systemClock,
+      launch: (cus) => new EmbeddedCompute({ root, state, workerPath, cus }),
+      whenUnused: (engine) => Promise.all(this.runsOn(engine).map((run) => run.done)),
+    });
+    this.manager.events.on((event) => {
+      if (event.type === 'cluster') this.events.emit(event);
+    });
+  }
+
+  get engines(): Engine[] {
+    return this.manager.engines;
   }
 
   engine(name = PUBLIC_ENGINE): Engine {
-    const engine = this.engines.find((candidate) => candidate.name === name);
-    if (engine) return engine;
-    throw new Failure(`There is no engine "${name}". The engines are: ${this.engines.map((e) => e.name).join(', ')}.`);
+    return this.manager.find(name);
+  }
+
+  runsOn(engine: Engine): Run[] {
+    return [...this.activeRuns.values()].filter((run) => run.engine === engine);
   }
 
   startRun(header: RunHeader, engine: string | undefined, body: RunBody): Run {
@@ -47,6 +59,6 @@ export class Workbench {
     const runs = [...this.activeRuns.values()];
     for (const run of runs) run.cancel();
     await Promise.all(runs.map((run) => run.done));
-    await Promise.all(this.engines.map((engine) => engine.dispose()));
+    await this.manager.dispose();
   }
 }

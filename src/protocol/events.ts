@@ -4,12 +4,24 @@ const time = z.iso.datetime();
 const ofRun = { time, run: z.string() };
 const ofTask = { ...ofRun, stage: z.string(), task: z.number() };
 
+export const statusSchema = z.enum([
+  'starting',
+  'running',
+  'suspending',
+  'suspended',
+  'changing configuration',
+  'isolating',
+  'isolated',
+  'recovering',
+]);
+
 const clusterEvent = z.object({
   type: z.literal('cluster'),
   time,
   engine: z.string(),
   cluster: z.string(),
-  status: z.enum(['starting', 'running', 'suspending', 'suspended']),
+  status: statusSchema,
+  elastic: z.boolean().optional(),
   pid: z.number().optional(),
   reason: z.string().optional(),
 });

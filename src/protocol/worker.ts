@@ -2,9 +2,18 @@ import type { MysqlReadBack, MysqlWrite, WriteReport } from './mysql';
 import type { Cell, ExportFormat, PageRequest, ResultColumn } from './results';
 import type { ParquetSource } from './source';
 
+export interface Resources {
+  threads: number;
+  memoryBytes: number;
+}
+
 export interface WorkerOptions {
   root: string;
   warehouseFile: string;
+  /** The whole machine if absent. */
+  resources?: Resources;
+  /** Count the bytes that each call reads. */
+  measuresScans: boolean;
   /** A folder for the worker's own temporary files. */
   scratch: string;
 }
@@ -16,6 +25,14 @@ export interface StatementRequest {
   folder: string;
   /** The name under which to keep the rows. */
   result: string;
+  /** Set where the statement may be sent again, so that a write to the warehouse takes effect once. */
+  once?: { id: string; isRepeat: boolean };
+}
+
+export interface StatementOutcome {
+  rowsChanged?: number;
+  /** The session has temporary tables, settings or a transaction, which only this cluster knows. */
+  keepsState: boolean;
 }
 
 export type StatementReport =
@@ -33,7 +50,7 @@ interface Work<Input, Output, Report = never> {
 
 /** The work that a worker does for tasks. Each kind can be cancelled, and some report while they run. */
 export interface WorkKinds {
-  statement: Work<StatementRequest, { rowsChanged?: number }, StatementReport>;
+  statement: Work<StatementRequest, StatementOutcome, StatementReport>;
   describeSource: Work<{ location: string }, ParquetSource>;
   /** Lakedeck's own SQL, with a small answer. */
   query: Work<{ sql: string }, TextRow[]>;
@@ -50,7 +67,9 @@ export type ReportOf<Kind extends WorkKind> = WorkKinds[Kind]['report'];
 
 export interface WorkerApi {
   start(options: WorkerOptions): Promise<void>;
-  perform(call: number, kind: WorkKind, input: unknown): Promise<unknown>;
+  perform(call: number, kind: WorkKind, input: unknown): Promise<{ output: unknown; bytesRead: number }>;
+  resize(resources: Resources): Promise<void>;
+  memoryBytes(): number;
   cancel(call: number): void;
   page(result: string, request: PageRequest): Promise<Cell[][]>;
   /** Writes a result to a temporary file, which the caller removes, and returns its path. */

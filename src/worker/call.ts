@@ -1,5 +1,6 @@
 import type { Query } from '../core/sources/query';
 import type { Database } from './database';
+import type { ScanMeter } from './scan-meter';
 
 /** What a piece of work gets from the worker. */
 export interface Call<Report = never> {
@@ -9,4 +10,5 @@ export interface Call<Report = never> {
   report(report: Report): Promise<void>;
   /** Runs SQL on a connection of its own, which a cancel interrupts. */
   query: Query;
+  scans: ScanMeter;
 }

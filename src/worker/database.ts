@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { DuckDBInstance } from '@duckdb/node-api';
-import type { WorkerOptions } from '../protocol/worker';
+import type { Resources, WorkerOptions } from '../protocol/worker';
 import { openDuckDb, queryText, withConnection } from './duckdb';
 import { Session } from './session';
 import { Spool } from './spool';
@@ -18,9 +18,19 @@ export class Database {
     readonly scratch: string,
   ) {}
 
-  static async open({ root, warehouseFile, scratch }: WorkerOptions): Promise<Database> {
-    const instance = await openDuckDb({ temp_directory: join(scratch, 'spill') });
+  static async open({ root, warehouseFile, scratch, resources }: WorkerOptions): Promise<Database> {
+    const instance = await openDuckDb({
+      temp_directory: join(scratch, 'spill'),
+      ...(resources && limitsOf(resources)),
+    });
     return new Database(instance, new Warehouse(await instance.connect(), warehouseFile, scratch), root, scratch);
+  }
+
+  async resize(resources: Resources): Promise<void> {
+    const settings = Object.entries(limitsOf(resources)).map(([name, value]) => `SET ${name} = '${value}'`);
+    await withConnection(this.instance, new AbortController().signal, (connection) =>
+      queryText(connection, settings.join('; ')),
+    );
   }
 
   /** Opened on first use, which a transfer never makes. */
@@ -50,4 +60,8 @@ export class Database {
       (error: unknown) => String(error).includes('has been invalidated'),
     );
   }
+}
+
+function limitsOf({ threads, memoryBytes }: Resources): Record<string, string> {
+  return { threads: String(threads), memory_limit: `${memoryBytes} bytes` };
 }

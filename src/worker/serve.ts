@@ -5,6 +5,7 @@ import type { Remote } from '../protocol/rpc';
 import type { Call } from './call';
 import { Database } from './database';
 import { queryText, withConnection } from './duckdb';
+import { ScanMeter } from './scan-meter';
 import { runStatement } from './statement';
 import { runInWarehouse } from './warehouse-work';
 
@@ -25,18 +26,23 @@ export async function serve(options: WorkerOptions, host: Remote<HostApi>): Prom
   const database = await Database.open(options);
   const running = new Map<number, AbortController>();
   return {
-    async perform(id, kind, input): Promise<unknown> {
+    async perform(id, kind, input): ReturnType<WorkerApi['perform']> {
       const controller = new AbortController();
       const { signal } = controller;
+      const scans = new ScanMeter(options.measuresScans ? options.scratch : undefined);
       const call: Call<unknown> = {
+        scans,
         database,
         signal,
         report: (report) => host.report(id, report),
-        query: (sql) => withConnection(database.instance, signal, (connection) => queryText(connection, sql)),
+        query: (sql) =>
+          withConnection(database.instance, signal, (connection) =>
+            scans.measure(connection, () => queryText(connection, sql)),
+          ),
       };
       running.set(id, controller);
       try {
-        return await handlers[kind](input as never, call);
+        return { output: await handlers[kind](input as never, call), bytesRead: scans.bytesRead };
       } catch (error) {
         if (await database.isBroken()) throw new Failure(messageOf(error), { clusterLost: true });
         throw error;
@@ -44,6 +50,8 @@ export async function serve(options: WorkerOptions, host: Remote<HostApi>): Prom
         running.delete(id);
       }
     },
+    resize: (resources) => database.resize(resources),
+    memoryBytes: () => process.memoryUsage.rss(),
     cancel: (id) => running.get(id)?.abort(),
     page: async (result, request) => (await database.spool()).page(result, request),
     exportResult: async (result, format) => (await database.spool()).export(result, format),

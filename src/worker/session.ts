@@ -2,17 +2,28 @@ import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { throwIfCancelled } from '../core/cancel';
 import { Turns } from '../core/turns';
 import { connectInUtc, explain, interruptible, queryText } from './duckdb';
+import type { StatementTraits } from './statement-traits';
 import type { Access, Lease, Warehouse } from './warehouse';
 
-const BEGINS = /^(begin|start)\b/i;
-const ENDS = /^(commit|end|rollback|abort)\b/i;
-const NEEDS_WRITE = /"warehouse" which is attached in read-only mode/;
+const NEEDS_WRITE = /"warehouse"+ .* in read-only mode/;
+
+export interface SessionWork<T> {
+  traits: StatementTraits;
+  signal: AbortSignal;
+  onWait: (reason: string | undefined) => void;
+  /** Runs the statement. With `read`, the warehouse may be open for writing all the same, for another statement. */
+  execute: (connection: DuckDBConnection, access: Access | undefined) => Promise<T>;
+}
 
 /** A user's connection, with its temporary tables, settings and transaction. It runs one statement at a time. */
 export class Session {
+  /** The user has taken DuckDB's profiler over. */
+  ownsProfiler = false;
   private connection: DuckDBConnection | undefined;
   /** Held from BEGIN to the transaction's end. */
   private transaction: Lease | undefined;
+  private database: 'memory' | 'warehouse' | 'chosen by the user' = 'memory';
+  private hasState = false;
   private readonly turns = new Turns();
 
   constructor(
@@ -20,31 +31,33 @@ export class Session {
     private readonly warehouse: Warehouse,
   ) {}
 
-  /** Calls `work`, which runs `sql`, with the warehouse attached. It is called again if it turns out to write there. */
-  run<T>(
-    sql: string,
-    signal: AbortSignal,
-    onWait: (reason: string | undefined) => void,
-    work: (connection: DuckDBConnection) => Promise<T>,
-  ): Promise<T> {
-    const runWith = async (access: Access): Promise<T> => {
-      const lease = this.transaction ?? (await this.warehouse.lease(access, signal, onWait));
-      try {
-        const connection = (this.connection ??= await this.connect());
-        const value = await interruptible(connection, signal, () => work(connection));
-        if (BEGINS.test(sql)) this.transaction = lease;
-        return value;
-      } finally {
-        if (ENDS.test(sql) && !(await this.isInTransaction())) this.transaction = undefined;
-        if (lease !== this.transaction) await lease.release();
-      }
-    };
+  get keepsState(): boolean {
+    return this.hasState || this.transaction !== undefined;
+  }
+
+  /**
+   * Runs a statement with the least hold on the warehouse: none, then reading, then writing. DuckDB refuses a statement
+   * that needs more before it does any of it, which tells them apart better than parsing could.
+   */
+  run<T>(work: SessionWork<T>): Promise<T> {
+    const { traits, signal } = work;
     return this.turns.take(async () => {
       throwIfCancelled(signal);
-      if (BEGINS.test(sql)) return runWith('write');
-      // DuckDB refuses a write before it does any of it, which tells the two kinds apart better than parsing could.
-      return runWith('read').catch((error: unknown) => {
-        if (NEEDS_WRITE.test(explain(error).message)) return runWith('write');
+      if (traits.begins) return this.runWith('write', work);
+      if (
+        traits.mayNotNeedWarehouse &&
+        !this.transaction &&
+        this.database !== 'chosen by the user' &&
+        !this.warehouse.redefinesFunctions
+      ) {
+        try {
+          return await this.runWith(undefined, work);
+        } catch (error) {
+          if (!/^(Catalog|Binder)$/.test(explain(error).kind ?? '')) throw error;
+        }
+      }
+      return this.runWith('read', work).catch((error: unknown) => {
+        if (NEEDS_WRITE.test(explain(error).message)) return this.runWith('write', work);
         throw error;
       });
     });
@@ -59,10 +72,27 @@ export class Session {
     });
   }
 
-  private async connect(): Promise<DuckDBConnection> {
-    const connection = await connectInUtc(this.instance);
-    await connection.run('USE warehouse');
-    return connection;
+  private async runWith<T>(
+    access: Access | undefined,
+    { traits, signal, onWait, execute }: SessionWork<T>,
+  ): Promise<T> {
+    const lease = this.transaction ?? (access && (await this.warehouse.lease(access, signal, onWait)));
+    try {
+      const connection = (this.connection ??= await connectInUtc(this.instance));
+      const database = lease ? 'warehouse' : 'memory';
+      if (this.database !== database && this.database !== 'chosen by the user')
+        await connection.run(`USE ${(this.database = database)}`);
+      const value = await interruptible(connection, signal, () => execute(connection, access));
+      if (traits.begins) this.transaction = lease;
+      if (traits.setsSearchPath) this.database = 'chosen by the user';
+      if (traits.definesFunction) await this.warehouse.noteFunctions(connection);
+      this.hasState ||= traits.keepsState;
+      this.ownsProfiler ||= traits.profiles;
+      return value;
+    } finally {
+      if (traits.ends && !(await this.isInTransaction())) this.transaction = undefined;
+      if (lease !== this.transaction) await lease?.release();
+    }
   }
 
   /** A COMMIT may fail and end the transaction, or not parse and leave it open. */

@@ -8,7 +8,7 @@ import {
   type DuckDBType,
 } from '@duckdb/node-api';
 import { throwIfCancelled } from '../core/cancel';
-import { exportSql } from '../core/sql/export-sql';
+import { exportSql, floatText } from '../core/sql/export-sql';
 import { quoteText } from '../core/sql/quote';
 import { Failure } from '../protocol/failure';
 import {
@@ -113,7 +113,7 @@ export class Spool {
     const places = wanted ?? columns.map((_, place) => place);
     if (![offset, limit, ...places].every(Number.isSafeInteger))
       throw new Failure('A page is asked for in whole numbers.');
-    const texts = places.map((place) => `c${place}::VARCHAR`);
+    const texts = places.map((place) => floatText(`c${place}`, columns[place]?.type ?? ''));
     const fields = clip ? texts.flatMap((text) => [`left(${text}, ${GRID_CELL_LENGTH})`, `length(${text})`]) : texts;
     const sql = `SELECT ${fields.join(', ')} FROM ${table} WHERE rowid >= ${offset} AND rowid < ${offset + limit}`;
     const rows = await this.using(timeZone, (connection) => queryText(connection, sql));

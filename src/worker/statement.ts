@@ -5,6 +5,10 @@ import { Failure } from '../protocol/failure';
 import type { OutputOf, StatementReport, StatementRequest } from '../protocol/worker';
 import type { Call } from './call';
 import { explain, queryText } from './duckdb';
+import { findReceipt, readOnly, writeOnce } from './once';
+import { traitsOf } from './statement-traits';
+import type { Access } from './warehouse';
+import { runInWarehouse } from './warehouse-work';
 
 /** Runs one of the user's statements, and spools its rows. */
 export async function runStatement(
@@ -17,29 +21,47 @@ export async function runStatement(
   const resolved = await resolvePaths(request.sql, [request.folder, database.root], new Sources(call.query));
   const spool = await database.spool();
 
-  const execute = async (connection: DuckDBConnection): Promise<OutputOf<'statement'>> => {
-    const timeZone = (await queryText(connection, "SELECT current_setting('TimeZone')").catch(() => ['UTC'])).join();
+  const { once } = request;
+  const traits = traitsOf(request.sql);
+  const session = database.session(request.session);
+  const onWait = (reason: string | undefined): void => {
+    report({ type: 'waiting', for: reason });
+  };
+  if (once?.isRepeat && traits.changesData) {
+    const receipt = await findReceipt(
+      (sql) => runInWarehouse({ access: 'read', statements: [sql] }, { ...call, report: () => Promise.resolve() }),
+      once.id,
+    );
+    if (receipt) return { ...receipt, keepsState: false };
+  }
+
+  const stream = async (connection: DuckDBConnection, timeZone: string): Promise<{ rowsChanged?: number }> => {
     const result = await connection.stream(resolved.sql);
     try {
       if (result.returnType === ResultReturnType.QUERY_RESULT)
         await spool.fill(request.result, result, timeZone, signal, report);
-      const counted =
+      const isCounted =
         result.returnType === ResultReturnType.CHANGED_ROWS &&
         (result.statementType !== StatementType.CREATE || result.rowsChanged > 0);
-      return counted ? { rowsChanged: result.rowsChanged } : {};
+      return isCounted ? { rowsChanged: result.rowsChanged } : {};
     } finally {
       result.closeSync();
     }
   };
-  const onWait = (reason: string | undefined): void => {
-    report({ type: 'waiting', for: reason });
+  const execute = async (
+    connection: DuckDBConnection,
+    access: Access | undefined,
+  ): Promise<{ rowsChanged?: number }> => {
+    const timeZone = (await queryText(connection, "SELECT current_setting('TimeZone')").catch(() => ['UTC'])).join();
+    const run = (): ReturnType<typeof stream> => stream(connection, timeZone);
+    if (once && access && traits.changesData)
+      return access === 'write' ? writeOnce(connection, once.id, run) : readOnly(connection, run);
+    return traits.scans && !session.ownsProfiler ? call.scans.measure(connection, run) : run();
   };
-  return database
-    .session(request.session)
-    .run(request.sql, signal, onWait, execute)
-    .catch((error: unknown) => {
-      throw error instanceof Failure ? error : located(error, resolved);
-    });
+  const outcome = await session.run({ traits, signal, onWait, execute }).catch((error: unknown) => {
+    throw error instanceof Failure ? error : located(error, resolved);
+  });
+  return { ...outcome, keepsState: session.keepsState };
 }
 
 function located(error: unknown, resolved: ResolvedSql): Failure {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rename } from 'node:fs/promises';
+import { mkdtemp, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { pause } from '../core/cancel';
@@ -7,10 +7,12 @@ import { Turns } from '../core/turns';
 import { quoteText } from '../core/sql/quote';
 import { Failure, messageOf } from '../protocol/failure';
 import { queryText } from './duckdb';
+import { PlaceInLine } from './waiting-line';
 
 const WAIT_LIMIT_MS = 10 * 60_000;
-const POLL_MS = 25;
-const LOCKED = /could not set lock|conflicting lock|used by another process|already open in/i;
+const TELL_AFTER_MS = 300;
+const POLL_MS = 10;
+const LOCKED = /could not set lock|conflicting lock|used by another process|already open in|being detached/i;
 
 export type Access = 'read' | 'write';
 
@@ -34,20 +36,47 @@ export class Warehouse {
     private readonly scratch: string,
   ) {}
 
+  /** A macro with a built-in function's name changes what a query means, so then every query needs the warehouse. */
+  get redefinesFunctions(): boolean {
+    return existsSync(this.redefinitionMarker);
+  }
+
+  private get redefinitionMarker(): string {
+    return join(dirname(this.file), 'redefines-functions');
+  }
+
+  async noteFunctions(connection: DuckDBConnection): Promise<void> {
+    const namesIn = (database: string): string =>
+      `SELECT lower(function_name) FROM duckdb_functions() WHERE database_name = '${database}'`;
+    const redefined = await queryText(connection, `${namesIn('warehouse')} INTERSECT ${namesIn('system')}`);
+    if (redefined.length > 0) await writeFile(this.redefinitionMarker, '');
+  }
+
   async lease(access: Access, signal: AbortSignal, onWait: (reason: string | undefined) => void): Promise<Lease> {
-    const deadline = Date.now() + WAIT_LIMIT_MS;
-    let waited = false;
-    while (!(await this.turns.take(() => this.tryAttach(access)))) {
-      if (Date.now() > deadline) {
-        throw new Failure(
-          'The warehouse has been in use for 10 minutes by another statement or an open transaction. End that, and run this again.',
-        );
+    const startedAt = Date.now();
+    const place = new PlaceInLine(join(dirname(this.file), 'waiting'));
+    let isTold = false;
+    try {
+      for (;;) {
+        if (!place.isBehindAnother) {
+          if (await this.turns.take(() => this.tryAttach(access))) break;
+          place.claim();
+        }
+        const waited = Date.now() - startedAt;
+        if (waited > WAIT_LIMIT_MS) {
+          throw new Failure(
+            'The warehouse has been in use for 10 minutes by another statement or an open transaction. End that, and run this again.',
+          );
+        }
+        if (!isTold && waited > TELL_AFTER_MS)
+          onWait('the warehouse, which another statement or an open transaction is using');
+        isTold = waited > TELL_AFTER_MS;
+        await pause(POLL_MS, signal);
       }
-      if (!waited) onWait('the warehouse, which another statement or an open transaction is using');
-      waited = true;
-      await pause(POLL_MS, signal);
+    } finally {
+      place.leave();
     }
-    if (waited) onWait(undefined);
+    if (isTold) onWait(undefined);
     return { access, release: () => this.turns.take(() => this.detachIfIdle()) };
   }
 
@@ -76,7 +105,9 @@ export class Warehouse {
   /** Renaming a folder is atomic and never overwrites, so no process sees a half-made file, and the first one wins. */
   private async create(): Promise<void> {
     const draft = await mkdtemp(join(this.scratch, 'warehouse-'));
-    await this.run(`ATTACH ${quoteText(join(draft, basename(this.file)))} AS warehouse; DETACH warehouse`);
+    await this.run(
+      `ATTACH ${quoteText(join(draft, basename(this.file)))} AS warehouse; CREATE SCHEMA warehouse._lakedeck; DETACH warehouse`,
+    );
     await rename(draft, dirname(this.file)).catch((error: unknown) => {
       if (!existsSync(this.file)) throw error;
     });

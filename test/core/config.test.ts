@@ -11,7 +11,7 @@ describe('lakedeck.json', () => {
     });
     await saveConnection(root, 'b', 'mysql://u@h/b');
     await saveConnection(root, 'a', undefined);
-    assert.deepEqual(await readConfig(root), { connections: { b: { url: 'mysql://u@h/b' } } });
+    assert.deepEqual((await readConfig(root)).connections, { b: { url: 'mysql://u@h/b' } });
     assert.match(readFileSync(path.join(root, 'lakedeck.json'), 'utf8'), /\/\/ Ours/);
   });
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { listRunIds, readRun } from '../../src/core/runs/history';
@@ -41,6 +41,11 @@ describe('Running SQL', () => {
       { name: 'a', type: 'BIGINT', numeric: true },
       { name: 'a', type: 'DECIMAL(38,10)', numeric: true },
     ]);
+  });
+
+  it('prints the powers of two that DuckDB’s own cast gets wrong', async () => {
+    const [[text]] = await workbench.sql('SELECT pow(2, 81)');
+    assert.equal(Number(text), 2 ** 81);
   });
 
   it('takes any text as a value and as a name', async () => {
@@ -155,7 +160,7 @@ describe('Running SQL', () => {
     await eventually(() => assert.equal(states[0]?.status, 'running'));
     process.kill(workbench.engine().clusters[0].pid, 'SIGKILL');
     const { status, message } = await run.done;
-    assert.deepEqual([status, message], ['failed', 'The process of cluster public-1 died (SIGKILL).']);
+    assert.deepEqual([status, message], ['failed', "The cluster's process died (SIGKILL)."]);
     assert.deepEqual(await workbench.sql('FROM survivor'), [['5']]);
   });
 
@@ -198,11 +203,10 @@ describe('Running SQL', () => {
   });
 
   it('says why an engine can’t start, and leaves no temporary files', async () => {
-    const broken = new TestWorkbench();
-    broken.engines[0].setting.workerPath = path.join(broken.root, 'absent.js');
+    const broken = new TestWorkbench(undefined, path.join(fixtures, 'absent.js'));
     await assert.rejects(broken.sql('SELECT 1'), /could not start[^]*Cannot find module/);
     await broken.dispose();
     const scratch = path.join(broken.state.path, 'scratch');
-    assert.ok(existsSync(scratch) && readdirSync(scratch).length === 0);
+    await eventually(() => assert.deepEqual(readdirSync(scratch), []));
   });
 });

@@ -4,14 +4,20 @@ import { runScript } from '../../src/core/sql/run-script';
 import { splitStatements } from '../../src/core/sql/statements';
 import { runTransfer } from '../../src/core/transfer/run-transfer';
 import { Workbench } from '../../src/core/workbench';
+import { configSchema } from '../../src/core/workspace/config';
 import { tempFolder } from './folders';
 
 export const fixtures = path.join(__dirname, '../fixtures/files');
 
 /** The core in this process with a real worker, which is quicker than a command for each step. */
 export class TestWorkbench extends Workbench {
-  constructor(root = tempFolder('workbench')) {
-    super({ root, workerPath: path.join(distFolder, 'worker.js') });
+  constructor(root = tempFolder('workbench'), workerPath = path.join(distFolder, 'worker.js')) {
+    super({ root, workerPath });
+  }
+
+  /** Takes what a lakedeck.json would hold. */
+  configure(config) {
+    return this.manager.configure(configSchema.parse(config));
   }
 
   /** Starts a script. `states` has each statement's latest state. */

@@ -121,7 +121,13 @@ describe('Transfers to the warehouse', () => {
     await workbench.sql('CREATE TABLE raced (id BIGINT, v TEXT)');
     const messages = await Promise.all([load('raced', twoRows), load('raced', twoRows)]);
     assert.equal((await rows('raced')).length, 2, messages.join('\n'));
-    assert.match(messages.join('\n'), /already loaded|Another transfer/);
+    assert.match(messages.join('\n'), /already loaded/);
+    await Promise.all(
+      ['two-rows', 'abc'].map((name) =>
+        load('pair', fixture(`${name}.parquet`), { map: name === 'abc' ? 'a|id,b|v' : undefined }),
+      ),
+    );
+    assert.equal((await rows('pair')).length, 3);
   });
 
   it('upserts, replaces, and keeps the old rows when a load fails', async () => {

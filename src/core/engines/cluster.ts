@@ -1,134 +1,92 @@
-import { fork, type ChildProcess } from 'node:child_process';
-import type { ClusterStatus } from '../../protocol/events';
-import { detailsOf, Failure, messageOf } from '../../protocol/failure';
-import { connect, type Remote } from '../../protocol/rpc';
-import type { HostApi, InputOf, OutputOf, ReportOf, WorkerApi, WorkKind } from '../../protocol/worker';
-import { cancellable } from '../cancel';
-import type { StateFolder } from '../workspace/state-folder';
-import { makeScratch, removeScratch } from './scratch';
+import type { Clock } from '../clock';
+import type { Compute } from './compute';
+import type { Ticket } from './queue';
+import { isDown, isUp, nextStatus, type Status, type Trigger } from './status';
 
-/** Work that ignores a cancel for this long is ended with its process, unless other work runs there. */
-const CANCEL_GRACE_MS = 800;
-const STOP_GRACE_MS = 2000;
+/** Rows on screen keep their cluster up for this long after they were last read. */
+const RESULT_HOLD_MS = 5 * 60_000;
 
-export interface ClusterSetting {
-  root: string;
-  state: StateFolder;
-  workerPath: string;
-}
-
-/** One worker process with DuckDB in it, from its start to its end. */
+/** One running unit of an engine: its status, its tasks, and what it keeps for users. */
 export class Cluster {
-  status: ClusterStatus = 'starting';
-  activeTasks = 0;
-  readonly worker: Remote<WorkerApi>;
-  /** Rejects if the process can't start. */
-  readonly started: Promise<void>;
-  private readonly ended: Promise<void>;
-  private readonly child: ChildProcess;
-  private readonly calls = new Map<number, (report: never) => void>();
-  private lastCall = 0;
-  private lastOutput = '';
+  elastic = false;
+  readonly tasks = new Set<Ticket>();
+  /** The sessions that have run here, and whether each has state that no other cluster knows. */
+  readonly sessions = new Map<string, boolean>();
+  readonly startedAt: number;
+  hasRun = false;
+  hasFinishedTask = false;
+  /** It is one too many, and goes when it is idle. */
+  isSurplus = false;
+  isResizing = false;
+  private readonly results = new Set<string>();
+  private resultsReadAt = 0;
 
   constructor(
     readonly name: string,
-    { root, state, workerPath }: ClusterSetting,
-    private readonly onStatus: (cluster: Cluster, reason?: string) => void,
+    public status: Status,
+    public cus: number,
+    readonly compute: Compute,
+    private readonly clock: Clock,
+    /** Called with a reason for a change of status, and without one when only the holds have changed. */
+    private readonly onChange: (cluster: Cluster, change?: { reason?: string }) => void,
   ) {
-    const scratch = makeScratch(state);
-    this.child = fork(workerPath, {
-      cwd: root,
-      execArgv: [],
-      env: workerEnvironment(),
-      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-    });
-    this.child.stderr?.on(
-      'data',
-      (chunk: Buffer) => (this.lastOutput = (this.lastOutput + chunk.toString()).slice(-2000)),
-    );
-    const host: HostApi = { report: (call, report) => this.calls.get(call)?.(report as never) };
-    this.worker = connect<WorkerApi>(host, {
-      // A message to a dead process needs no error of its own: the exit rejects every open call.
-      post: (message) => this.child.send(message as object, () => undefined),
-      on: (listener) => this.child.on('message', listener),
-    });
-    this.ended = new Promise<string>((resolve) => {
-      this.child.once('exit', (code, signal) => {
-        resolve(signal ?? `exit code ${code ?? 0}`);
-      });
-      this.child.on('error', (error) => {
-        resolve(error.message);
-      });
-    }).then((cause) => this.end(cause, scratch));
-    this.started = this.worker.start({ root, warehouseFile: state.warehouseFile, scratch }).then(
-      () => {
-        if (this.status === 'starting') this.setStatus('running');
-      },
-      (error: unknown) => {
-        void this.stop();
-        throw new Failure(`The engine could not start. ${messageOf(error)}`);
-      },
-    );
+    this.startedAt = clock.now();
   }
 
   get pid(): number | undefined {
-    return this.child.pid;
+    return this.compute.pid;
   }
 
-  async perform<Kind extends WorkKind>(
-    kind: Kind,
-    input: InputOf<Kind>,
-    signal: AbortSignal,
-    onReport: (report: ReportOf<Kind>) => void = () => undefined,
-  ): Promise<OutputOf<Kind>> {
-    if (this.worker.$closed) throw new Failure(`Cluster ${this.name} has stopped.`, { clusterLost: true });
-    const call = ++this.lastCall;
-    let deadline: NodeJS.Timeout | undefined;
-    const cancel = (): void => {
-      this.worker.cancel(call).catch(() => undefined); // The cancelled call reports a dead worker.
-      deadline = setTimeout(() => this.calls.size === 1 && this.child.kill('SIGKILL'), CANCEL_GRACE_MS);
-    };
-    this.calls.set(call, onReport);
-    try {
-      return (await cancellable(signal, cancel, () => this.worker.perform(call, kind, input))) as OutputOf<Kind>;
-    } catch (error) {
-      // A worker whose DuckDB has broken says so, and is replaced.
-      if (detailsOf(error).clusterLost) await this.stop();
-      throw error;
-    } finally {
-      clearTimeout(deadline);
-      this.calls.delete(call);
-    }
+  get activeTasks(): number {
+    return this.tasks.size;
   }
 
-  async stop(): Promise<void> {
-    if (this.status === 'starting' || this.status === 'running') this.setStatus('suspending');
-    if (this.child.connected) this.child.disconnect();
-    const deadline = setTimeout(() => this.child.kill('SIGKILL'), STOP_GRACE_MS);
-    await this.ended;
-    clearTimeout(deadline);
+  get keepsSession(): boolean {
+    for (const hasState of this.sessions.values()) if (hasState) return true;
+    return false;
   }
 
-  private async end(cause: string, scratch: string): Promise<void> {
-    const reason =
-      this.status === 'suspending'
-        ? undefined
-        : `The process of cluster ${this.name} died (${cause}). ${this.lastOutput}`.trim();
-    this.setStatus('suspended', reason);
-    this.worker.$close(new Failure(reason ?? `Cluster ${this.name} was stopped.`, { clusterLost: true }));
-    await removeScratch(scratch).catch(() => undefined); // A later start sweeps it up.
+  /** Until then, neither scale-in nor idleness ends it. */
+  get heldUntil(): number {
+    if (this.keepsSession) return Infinity;
+    return this.results.size > 0 ? this.resultsReadAt + RESULT_HOLD_MS : 0;
   }
 
-  private setStatus(status: ClusterStatus, reason?: string): void {
+  /** The process's resident memory; none once it has ended. */
+  async memoryBytes(): Promise<number | undefined> {
+    return isDown(this.status) ? undefined : this.compute.worker.memoryBytes().catch(() => undefined);
+  }
+
+  apply(trigger: Trigger, reason?: string): void {
+    const status = nextStatus(this.status, trigger);
+    if (status === this.status) return;
     this.status = status;
-    this.onStatus(this, reason);
+    this.hasRun ||= status === 'running';
+    if (!isUp(status) && !isDown(status)) this.compute.stop();
+    this.onChange(this, { reason });
   }
-}
 
-function workerEnvironment(): NodeJS.ProcessEnv {
-  const withoutSecrets = Object.entries(process.env).filter(
-    ([name]) => !/^LAKEDECK_(PASSWORD|CONNECTION_)/i.test(name),
-  );
-  // Each DuckDB call holds a pool thread; with Node's four, a page would wait behind running queries.
-  return { ...Object.fromEntries(withoutSecrets), ELECTRON_RUN_AS_NODE: '1', UV_THREADPOOL_SIZE: '32' };
+  useResult(id: string): void {
+    this.results.add(id);
+    this.touchResults();
+  }
+
+  touchResults(): void {
+    this.resultsReadAt = this.clock.now();
+  }
+
+  async releaseResult(id: string): Promise<void> {
+    this.results.delete(id);
+    this.onChange(this);
+    await this.compute.worker.release(id).catch(() => undefined); // They have gone with their cluster.
+  }
+
+  /** Tells whether that rolled an open transaction back. */
+  async endSession(session: string): Promise<boolean> {
+    if (!this.sessions.has(session)) return false;
+    const wasRolledBack = await this.compute.worker.endSession(session).catch(() => false); // It has ended with its cluster.
+    this.sessions.delete(session);
+    this.onChange(this);
+    return wasRolledBack;
+  }
 }

@@ -1,132 +1,330 @@
-import { availableParallelism } from 'node:os';
+import type { ScaleEvent } from '../../protocol/engine-events';
 import type { ClusterEvent } from '../../protocol/events';
 import { cancellation, Failure } from '../../protocol/failure';
-import { cancellable } from '../cancel';
+import { formatDuration } from '../../protocol/wording';
+import { Alarm, type Clock } from '../clock';
 import { Emitter } from '../emitter';
-import { Cluster, type ClusterSetting } from './cluster';
+import { decideScale } from './autoscaler';
+import type { Cluster } from './cluster';
+import type { Launch } from './compute';
+import { Fleet } from './fleet';
+import { PUBLIC_ENGINE } from './public-engine';
+import { Queue, type TaskRequest } from './queue';
+import { MAX_FAILED_STARTS } from './restart-policy';
+import type { EngineSettings } from './settings';
+import { runInSlot, type Slot } from './slot';
+import { isDown, isUp, nextStatus, type Status, type Trigger } from './status';
 
-const MAX_CONCURRENCY = 5;
+const BUDGET_SPENT = 'The budget is spent.';
 
-interface Ticket {
-  bulk: boolean;
-  grant(cluster: Cluster): void;
-  refuse(error: unknown): void;
-}
-
-export interface TaskOptions {
-  signal: AbortSignal;
-  /** One of many long tasks. These never take the last slot, so a query need not wait for a transfer. */
-  bulk?: boolean;
-}
-
-/** Named compute: the one queue of tasks, and the cluster that serves it, started when a task needs it. */
+/**
+ * Named compute: one queue of tasks, and the clusters that serve it. Whatever happens, `review` looks at the whole
+ * situation and takes the next steps, so no order of events needs code of its own.
+ */
 export class Engine {
-  /** How many bulk tasks run at once. */
-  readonly bulkSlots = Math.min(MAX_CONCURRENCY - 1, Math.max(2, availableParallelism()));
-  private readonly events = new Emitter<ClusterEvent>();
-  readonly onEvent = this.events.on;
-  private readonly queue = new Set<Ticket>();
-  private cluster: Cluster | undefined;
-  private clustersStarted = 0;
-  private activeBulkTasks = 0;
-  private disposed = false;
+  status: Status = 'suspended';
+  /** Why it has its status, where that is not plain. */
+  reason: string | undefined;
+  readonly queue = new Queue();
+  readonly events = new Emitter<ClusterEvent | ScaleEvent>();
+  /** Its status, clusters or load may have changed. */
+  readonly changes = new Emitter<void>();
+  /** The bytes that each completed task has read. */
+  readonly completions = new Emitter<number>();
+  private readonly fleet: Fleet;
+  private readonly alarm: Alarm;
+  /** The clusters that had a session's state when they ended, until the session has been told. */
+  private readonly lostSessions = new Map<string, string>();
+  private calmSince: number | undefined;
+  private idleSince: number | undefined;
+  private isBudgetSpent = false;
+  private isDisposed = false;
+  private reviews = 0;
 
   constructor(
     readonly name: string,
-    private readonly setting: ClusterSetting,
-  ) {}
+    public settings: EngineSettings,
+    launch: Launch,
+    readonly clock: Clock,
+  ) {
+    const changed = (): void => {
+      this.review();
+    };
+    this.alarm = new Alarm(clock, changed);
+    this.fleet = new Fleet(name, launch, clock, {
+      changed,
+      announce: (cluster, reason) => {
+        this.announce(cluster, reason);
+      },
+    });
+  }
 
-  /** A cluster that has ended stays listed until the next one starts. */
+  get isPublic(): boolean {
+    return this.name === PUBLIC_ENGINE;
+  }
+
+  /** Those that have a process. */
   get clusters(): Cluster[] {
-    return this.cluster ? [this.cluster] : [];
+    return this.fleet.clusters;
   }
 
   get queuedTasks(): number {
     return this.queue.size;
   }
 
+  get activeTasks(): number {
+    return this.clusters.reduce((sum, { activeTasks }) => sum + activeTasks, 0);
+  }
+
+  /** How many bulk tasks to plan for. */
+  get bulkSlots(): number {
+    const { size, clusters } = this.settings;
+    return clusters * Math.min(this.bulkSlotsPerCluster, Math.max(2, size));
+  }
+
+  /** The public engine can't grow, so it keeps a slot for queries. */
+  private get bulkSlotsPerCluster(): number {
+    const { size, maxConcurrency } = this.settings;
+    return this.isPublic ? Math.min(maxConcurrency - 1, Math.max(2, size)) : maxConcurrency;
+  }
+
   /** Waits for a slot on a running cluster, and holds it while `work` runs. */
-  async schedule<T>({ signal, bulk = false }: TaskOptions, work: (cluster: Cluster) => Promise<T>): Promise<T> {
-    const cluster = await this.takeSlot(signal, bulk);
-    try {
-      return await work(cluster);
-    } finally {
-      cluster.activeTasks--;
-      if (bulk) this.activeBulkTasks--;
-      this.dispatch();
-    }
+  async schedule<T>(request: TaskRequest, signal: AbortSignal, work: (slot: Slot) => Promise<T>): Promise<T> {
+    this.admit(request);
+    const home = this.clusters.find(({ sessions }) => sessions.get(request.session ?? ''));
+    const changed = (): void => {
+      this.review();
+    };
+    const { value, bytesRead } = await runInSlot(
+      this.queue,
+      { ...request, home, queuedAt: this.clock.now() },
+      signal,
+      changed,
+      work,
+    );
+    this.completions.emit(bytesRead);
+    return value;
+  }
+
+  start(reason?: string): void {
+    if (this.isBudgetSpent) throw this.isolation();
+    if (this.isDisposed || isUp(this.status)) return;
+    if (this.status === 'suspending')
+      void this.reaches(isDown).then(() => {
+        if (!this.isBudgetSpent) this.start(reason);
+      });
+    else this.fire('start', reason);
+  }
+
+  /** Stops the running tasks and refuses the queued ones. Transfers can be resumed. */
+  async suspend(reason?: string): Promise<void> {
+    if (this.settings.billing === 'monthly')
+      throw new Failure(`The engine ${this.name} is billed monthly, so it stays up.`);
+    this.shutDown(
+      'suspend',
+      new Failure(`The engine ${this.name} was suspended. ${reason ?? ''}`.trim(), { cancelled: true }),
+      reason,
+    );
+    await this.reaches((status) => status !== 'suspending');
+  }
+
+  configure(settings: EngineSettings): void {
+    const { size, clusters, elasticClusters, maxConcurrency } = this.settings;
+    const isSameShape =
+      size === settings.size &&
+      clusters === settings.clusters &&
+      elasticClusters === settings.elasticClusters &&
+      maxConcurrency === settings.maxConcurrency;
+    this.settings = settings;
+    if (isSameShape) this.review();
+    else this.fire('reconfigure');
+  }
+
+  /** A spent budget isolates the engine, and a topped-up one brings it back. */
+  setBudgetSpent(isSpent: boolean): void {
+    if (isSpent === this.isBudgetSpent) return;
+    this.isBudgetSpent = isSpent;
+    if (isSpent) this.shutDown('isolate', new Failure(this.isolation().message, { cancelled: true }), BUDGET_SPENT);
+    else this.review();
   }
 
   /** Drops a session's temporary tables and settings, and tells whether that rolled an open transaction back. */
   async endSession(session: string): Promise<boolean> {
-    if (this.cluster?.status !== 'running') return false;
-    return this.cluster.worker.endSession(session).catch(() => false); // It has ended with its cluster.
+    const rolledBack = await Promise.all(this.clusters.map((cluster) => cluster.endSession(session)));
+    this.lostSessions.delete(session);
+    return rolledBack.includes(true);
+  }
+
+  /** Whether the session's state has gone with a cluster. It is said once. */
+  takeLostSession(session: string): string | undefined {
+    const cluster = this.lostSessions.get(session);
+    this.lostSessions.delete(session);
+    return (
+      cluster && `The temporary tables, settings and any open transaction of this script ended with cluster ${cluster}.`
+    );
   }
 
   async dispose(): Promise<void> {
-    this.disposed = true;
-    this.refuseQueued(cancellation());
-    await this.cluster?.stop();
+    this.isDisposed = true;
+    this.shutDown('suspend', cancellation());
+    await this.reaches(isDown);
   }
 
-  private takeSlot(signal: AbortSignal, bulk: boolean): Promise<Cluster> {
-    if (this.disposed) throw new Failure(`The engine ${this.name} has been shut down.`);
-    let ticket: Ticket;
-    const leaveQueue = (): void => {
-      this.queue.delete(ticket);
-      ticket.refuse(cancellation());
-    };
-    return cancellable(signal, leaveQueue, () => {
-      return new Promise((grant, refuse) => {
-        this.queue.add((ticket = { bulk, grant, refuse }));
-        this.dispatch();
-      });
+  private admit({ session = '' }: TaskRequest): void {
+    if (this.isDisposed) throw new Failure(`The engine ${this.name} has been shut down.`);
+    if (this.isBudgetSpent) throw this.isolation();
+    if (!this.settings.autoResume && (this.status === 'suspended' || this.status === 'suspending')) {
+      throw new Failure(`The engine ${this.name} is suspended, and its autoResume is off. Start it first.`);
+    }
+    // Going on without a word would run the rest of a transaction outside it.
+    const loss = this.takeLostSession(session);
+    if (loss) throw new Failure(`${loss} Run it again.`);
+  }
+
+  private isolation(): Failure {
+    return new Failure(`The engine ${this.name} is isolated. ${BUDGET_SPENT} Top it up, or use the public engine.`);
+  }
+
+  private shutDown(trigger: 'suspend' | 'isolate', cause: Error, reason?: string): void {
+    this.batch(() => {
+      for (const ticket of [...this.queue, ...this.clusters.flatMap(({ tasks }) => [...tasks])]) ticket.abort(cause);
+      this.fire(trigger, reason);
+      for (const cluster of this.clusters) cluster.apply(trigger, reason);
     });
   }
 
-  private dispatch(): void {
-    if (this.queue.size === 0) return;
-    const { cluster } = this;
-    if (!cluster || cluster.status === 'suspended') {
-      this.startCluster();
-      return;
+  private fire(trigger: Trigger, reason?: string): void {
+    const status = nextStatus(this.status, trigger);
+    if (status !== this.status) {
+      if (isDown(this.status)) this.fleet.forgetFailures();
+      this.status = status;
+      this.reason = trigger === 'stopped' ? (reason ?? this.reason) : reason;
+      this.changes.emit();
     }
-    for (const ticket of this.queue) {
-      if (cluster.status !== 'running' || cluster.activeTasks >= MAX_CONCURRENCY) return;
-      if (ticket.bulk && this.activeBulkTasks >= this.bulkSlots) continue;
-      this.queue.delete(ticket);
-      cluster.activeTasks++;
-      if (ticket.bulk) this.activeBulkTasks++;
-      ticket.grant(cluster);
-    }
+    this.review();
   }
 
-  private startCluster(): void {
-    let wasRunning = false;
-    const onStatus = (cluster: Cluster, reason?: string): void => {
-      this.announce(cluster, reason);
-      wasRunning ||= cluster.status === 'running';
-      // One that never ran is not replaced for the same tasks, or a broken install would start processes forever.
-      if (wasRunning) this.dispatch();
+  private reaches(test: (status: Status) => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        if (!test(this.status)) return;
+        unsubscribe();
+        resolve();
+      };
+      const unsubscribe = this.changes.on(check);
+      check();
+    });
+  }
+
+  private review(): void {
+    this.batch(() => undefined);
+  }
+
+  /** A step may cause changes that ask for a review; those are taken up after it, not inside it. */
+  private batch(change: () => void): void {
+    const isOutermost = this.reviews++ === 0;
+    change();
+    if (!isOutermost) return;
+    do {
+      this.reviews = 1;
+      this.alarm.set(isUp(this.status) ? this.stepWhileUp() : this.stepWhileDown());
+    } while (this.reviews > 1);
+    this.reviews = 0;
+    this.changes.emit();
+  }
+
+  /** Each step returns when time alone calls for the next. */
+  private stepWhileDown(): number {
+    this.calmSince = this.idleSince = undefined;
+    if (this.clusters.length === 0 && !isDown(this.status)) this.fire('stopped');
+    else if (this.isDisposed) return Infinity;
+    else if (this.status === 'isolated' && !this.isBudgetSpent) this.fire('top up');
+    else if (this.status === 'suspended' && this.queue.size > 0) this.fire('start', 'A task woke it.');
+    return Infinity;
+  }
+
+  private stepWhileUp(): number {
+    const { fleet, settings, queue, clock } = this;
+    if (this.clusters.length === 0 && this.givesUp()) return Infinity;
+    fleet.conform(settings, this.status === 'recovering' ? 'recovering' : 'starting');
+    const { up } = fleet;
+    const has = (status: Status): boolean => up.some((cluster) => cluster.status === status);
+    if (this.status !== 'running' && has('running') && !has('changing configuration')) this.fire('ready');
+    queue.dispatch(up, settings.maxConcurrency, this.bulkSlotsPerCluster);
+    const restartAt = up.length < settings.clusters || fleet.restartAt > clock.now() ? fleet.restartAt : Infinity;
+    return Math.min(restartAt, this.scale(), this.suspendIfIdle());
+  }
+
+  /** With no cluster left: a broken install must not start processes forever, and the public engine waits for a task. */
+  private givesUp(): boolean {
+    const { failedStarts, lastFailure } = this.fleet;
+    if (failedStarts >= MAX_FAILED_STARTS) {
+      const failure = new Failure(`The engine ${this.name} could not start. ${lastFailure}`);
+      this.shutDown('suspend', failure, failure.message);
+    } else if (this.isPublic && this.status === 'running' && this.queue.size === 0) {
+      this.fire('stopped', lastFailure);
+    }
+    return !isUp(this.status);
+  }
+
+  private scale(): number {
+    const { fleet, queue, settings } = this;
+    const now = this.clock.now();
+    const situation = {
+      now,
+      clusters: fleet.up,
+      queued: queue.movable,
+      oldestQueuedAt: queue.oldestMovableAt,
+      calmSince: this.calmSince,
     };
-    try {
-      this.cluster = new Cluster(`${this.name}-${++this.clustersStarted}`, this.setting, onStatus);
-      this.cluster.started.catch((error: unknown) => {
-        this.refuseQueued(error);
+    const { change, calmSince, reviewAt } = decideScale(settings, situation);
+    this.calmSince = calmSince;
+    if (!change || (change.direction === 'out' && now < fleet.restartAt)) return reviewAt;
+    const { direction, reason } = change;
+    const cluster = direction === 'in' ? change.cluster : fleet.add(settings, 'starting', reason);
+    if (direction === 'in') cluster?.apply('suspend', reason);
+    const time = new Date(now).toISOString();
+    if (cluster)
+      this.events.emit({
+        time,
+        type: 'scale',
+        engine: this.name,
+        direction,
+        cluster: cluster.name,
+        clusters: fleet.up.length,
+        reason,
       });
-      this.announce(this.cluster);
-    } catch (error) {
-      this.refuseQueued(error);
-    }
+    this.review();
+    return Infinity;
   }
 
-  private announce({ name, status, pid }: Cluster, reason?: string): void {
-    const time = new Date().toISOString();
-    this.events.emit({ time, type: 'cluster', engine: this.name, cluster: name, status, pid, reason });
+  private suspendIfIdle(): number {
+    const { billing, suspendAfterIdleSeconds } = this.settings;
+    const now = this.clock.now();
+    const isIdle = this.status === 'running' && this.queue.size + this.activeTasks === 0;
+    this.idleSince = isIdle ? (this.idleSince ?? now) : undefined;
+    if (this.idleSince === undefined || billing === 'monthly' || suspendAfterIdleSeconds === null) return Infinity;
+    const due = Math.max(
+      this.idleSince + suspendAfterIdleSeconds * 1000,
+      ...this.clusters.map(({ heldUntil }) => heldUntil),
+    );
+    if (now < due) return due;
+    void this.suspend(`It was idle for ${formatDuration(now - this.idleSince)}.`);
+    return Infinity;
   }
 
-  private refuseQueued(error: unknown): void {
-    for (const ticket of this.queue) ticket.refuse(error);
-    this.queue.clear();
+  private announce(cluster: Cluster, reason?: string): void {
+    const { name, status, pid, elastic } = cluster;
+    if (!isUp(status)) this.noteLostSessions(cluster);
+    const time = new Date(this.clock.now()).toISOString();
+    this.events.emit({ time, type: 'cluster', engine: this.name, cluster: name, status, elastic, pid, reason });
+  }
+
+  private noteLostSessions(cluster: Cluster): void {
+    for (const [session, hasState] of cluster.sessions) if (hasState) this.lostSessions.set(session, cluster.name);
+    cluster.sessions.clear();
+    for (const ticket of [...this.queue])
+      if (ticket.home === cluster)
+        ticket.abort(new Failure(`${this.takeLostSession(ticket.session ?? '') ?? ''} Run it again.`));
   }
 }

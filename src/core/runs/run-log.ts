@@ -1,4 +1,5 @@
 import { appendFileSync, closeSync, openSync } from 'node:fs';
+import type { EngineEvent } from '../../protocol/engine-events';
 import type { LogEvent } from '../../protocol/events';
 
 /** A file of events, one JSON object a line. Each is written at once, so a crash loses none. */
@@ -9,7 +10,7 @@ export class RunLog {
     this.descriptor = openSync(path, 'w');
   }
 
-  write(event: LogEvent): void {
+  write(event: LogEvent | EngineEvent): void {
     appendFileSync(this.descriptor, `${JSON.stringify(event)}\n`);
   }
 

@@ -93,8 +93,8 @@ export class Run {
   }
 
   private async execute(body: RunBody): Promise<RunEnd> {
-    const unsubscribe = this.engine.onEvent((event) => {
-      this.publish(event);
+    const unsubscribe = this.engine.events.on((event) => {
+      if (event.type === 'cluster') this.publish(event);
     });
     let end: RunEnd;
     try {

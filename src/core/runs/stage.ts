@@ -1,23 +1,18 @@
 import { setMaxListeners } from 'node:events';
 import { detailsOf, mayRecover, messageOf } from '../../protocol/failure';
-import type { InputOf, OutputOf, ReportOf, WorkKind } from '../../protocol/worker';
 import { throwIfCancelled } from '../cancel';
 import type { Cluster } from '../engines/cluster';
+import type { Slot } from '../engines/slot';
 import { retryWait, WRITE_RETRIES } from './retry-policy';
 import type { Run } from './run';
 
 /** What a task's code may do during one attempt. */
-export interface Attempt {
-  signal: AbortSignal;
-  perform<Kind extends WorkKind>(
-    kind: Kind,
-    input: InputOf<Kind>,
-    onReport?: (report: ReportOf<Kind>) => void,
-  ): Promise<OutputOf<Kind>>;
+export interface Attempt extends Slot {
+  /** Counted from 1. */
+  number: number;
   progress(rows: number, bytes: number): void;
   /** Repeats `write` after each transient failure, with growing waits. */
   retrying<T>(write: () => Promise<T>): Promise<T>;
-  cluster: Cluster;
 }
 
 export interface StageOptions {
@@ -28,6 +23,8 @@ export interface StageOptions {
   /** Attempts in all for a task whose cluster dies, or whose retries run out. */
   maxFailures?: number;
   bulk?: boolean;
+  /** The tasks run where this session's state is. */
+  session?: string;
 }
 
 /** A group of a run's tasks. It follows the stage before it. */
@@ -48,22 +45,28 @@ export class Stage {
   /** Passes a task through the engine's queue, once for each attempt. */
   async task<T>(task: number, work: (attempt: Attempt) => Promise<T>, signal = this.run.signal): Promise<T> {
     const { run, options } = this;
+    const label = `${run.state.start.title}: ${options.tasks[task] ?? ''}`;
+    let avoid: Cluster | undefined;
     for (let attempt = 1; ; attempt++) {
       const event = { type: 'task', stage: this.id, task, attempt } as const;
       run.record({ ...event, status: 'queued' });
       try {
-        const value = await run.engine.schedule({ signal, bulk: options.bulk }, (cluster) => {
-          run.record({ ...event, status: 'running', cluster: cluster.name });
-          return work({
-            signal,
-            cluster,
-            perform: (kind, input, onReport) => cluster.perform(kind, input, signal, onReport),
-            progress: (rows, bytes) => {
-              run.record({ type: 'progress', stage: this.id, task, rows, bytes });
-            },
-            retrying: (write) => this.retrying(task, signal, write),
-          });
-        });
+        const value = await run.engine.schedule(
+          { run: run.id, label, bulk: options.bulk, session: options.session, avoid },
+          signal,
+          (slot) => {
+            avoid = slot.cluster;
+            run.record({ ...event, status: 'running', cluster: slot.cluster.name });
+            return work({
+              ...slot,
+              number: attempt,
+              progress: (rows, bytes) => {
+                run.record({ type: 'progress', stage: this.id, task, rows, bytes });
+              },
+              retrying: (write) => this.retrying(task, slot.signal, write),
+            });
+          },
+        );
         run.record({ ...event, status: 'completed' });
         return value;
       } catch (error) {

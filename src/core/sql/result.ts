@@ -1,6 +1,8 @@
 import { Failure } from '../../protocol/failure';
 import type { Cell, ExportFormat, PageRequest, ResultColumn } from '../../protocol/results';
 import type { Cluster } from '../engines/cluster';
+import type { Compute } from '../engines/compute';
+import { isUp } from '../engines/status';
 
 /** A statement's rows, which stay with the worker until they are released. */
 export class Result {
@@ -9,7 +11,9 @@ export class Result {
     private readonly id: string,
     readonly columns: ResultColumn[],
     readonly firstRows: Cell[][],
-  ) {}
+  ) {
+    cluster.useResult(id);
+  }
 
   async page(request: PageRequest): Promise<Cell[][]> {
     return this.worker.page(this.id, request);
@@ -21,11 +25,16 @@ export class Result {
   }
 
   async release(): Promise<void> {
-    await this.cluster.worker.release(this.id).catch(() => undefined); // They have gone with their cluster.
+    await this.cluster.releaseResult(this.id);
   }
 
-  private get worker(): Cluster['worker'] {
-    if (this.cluster.status === 'running') return this.cluster.worker;
-    throw new Failure('These rows went with the engine’s process. Run the statement again.');
+  private get worker(): Compute['worker'] {
+    if (!isUp(this.cluster.status)) {
+      throw new Failure(`These rows went with cluster ${this.cluster.name}. Run the statement again.`, {
+        clusterLost: true,
+      });
+    }
+    this.cluster.touchResults();
+    return this.cluster.compute.worker;
   }
 }

@@ -2,10 +2,15 @@ import { detailsOf, Failure, messageOf } from '../../protocol/failure';
 import type { StatementReport } from '../../protocol/worker';
 import { countOf } from '../../protocol/wording';
 import type { Run } from '../runs/run';
-import { Stage } from '../runs/stage';
+import { Stage, type Attempt } from '../runs/stage';
 import type { Workbench } from '../workbench';
 import { Result } from './result';
 import type { Statement } from './statements';
+
+/** On a private engine, a statement whose cluster dies runs again on another. */
+const ATTEMPTS = 4;
+/** It adds to files, which no receipt could cover. */
+const APPENDS_TO_FILES = /^copy\b.*\bappend\b/is;
 
 export interface StatementState {
   status: 'queued' | 'running' | 'completed' | 'failed' | 'cancelled' | 'skipped';
@@ -14,7 +19,7 @@ export interface StatementState {
   rowCount: number;
   rowsChanged?: number;
   waitingFor?: string;
-  /** Set with the first rows. Whoever receives it releases it. */
+  /** Set with the first rows, and anew if the statement runs again. Whoever receives it releases it. */
   result?: Result;
   /** The span counts as the statements' offsets do. */
   error?: { message: string; span: { start: number; end: number } };
@@ -28,6 +33,8 @@ export interface Script {
   /** Scripts of one session share temporary tables, settings and a transaction. */
   session?: string;
   engine?: string;
+  /** Takes what it needs of a complete result, as a part of the task, so that it is tried again if the cluster dies. */
+  collect?(result: Result, rowCount: number): Promise<void>;
   /** The next statement waits for what this returns at a statement's end. */
   onStatement(index: number, state: StatementState): void | Promise<void>;
 }
@@ -40,8 +47,8 @@ export function runScript(workbench: Workbench, script: Script): Run {
     const tasks = statements.map(
       ({ text }, index) => `${index + 1}. ${/^[a-z]*/i.exec(text)?.[0].toUpperCase() ?? ''}`,
     );
-    const stage = new Stage(run, 'statements', { title: 'Running', tasks });
     const session = script.session ?? run.id;
+    const stage = new Stage(run, 'statements', { title: 'Running', tasks, session, maxFailures: ATTEMPTS });
     let started = 0;
     let wasRolledBack: boolean;
     try {
@@ -77,27 +84,39 @@ async function runStatement(
     return script.onStatement(index, state);
   };
 
+  const runAttempt = async (attempt: Attempt): Promise<number | undefined> => {
+    const { cluster } = attempt;
+    const id = `${run.id}/${index}`;
+    const hadState = cluster.sessions.get(session);
+    const onReport = (report: StatementReport): void => {
+      if (report.type === 'waiting') void update({ waitingFor: report.for });
+      else if (report.type === 'row-count') void update({ rowCount: report.rowCount });
+      else void update({ rowCount: report.rowCount, result: new Result(cluster, id, report.columns, report.rows) });
+    };
+    startedAt = performance.now();
+    void update({ status: 'running', result: undefined, rowCount: 0, waitingFor: undefined });
+    const isRepeatable = !run.engine.isPublic && !hadState && !APPENDS_TO_FILES.test(statement.text);
+    const once = isRepeatable ? { id, isRepeat: attempt.number > 1 } : undefined;
+    try {
+      const outcome = await attempt.perform(
+        'statement',
+        { session, sql: statement.text, folder: script.folder, result: id, once },
+        onReport,
+      );
+      cluster.sessions.set(session, outcome.keepsState);
+      attempt.progress(outcome.rowsChanged ?? state.rowCount, 0);
+      if (state.result) await script.collect?.(state.result, state.rowCount);
+      return outcome.rowsChanged;
+    } catch (error) {
+      if (isRepeatable || !detailsOf(error).clusterLost) throw error;
+      throw new Failure(`${messageOf(error)} ${run.engine.takeLostSession(session) ?? ''}`.trim());
+    }
+  };
+
   void update({});
   let rowsChanged: number | undefined;
   try {
-    ({ rowsChanged } = await stage.task(index, async (attempt) => {
-      startedAt = performance.now();
-      void update({ status: 'running' });
-      const id = `${run.id}/${index}`;
-      const onReport = (report: StatementReport): void => {
-        if (report.type === 'waiting') void update({ waitingFor: report.for });
-        else if (report.type === 'row-count') void update({ rowCount: report.rowCount });
-        else
-          void update({
-            rowCount: report.rowCount,
-            result: new Result(attempt.cluster, id, report.columns, report.rows),
-          });
-      };
-      const request = { session, sql: statement.text, folder: script.folder, result: id };
-      const outcome = await attempt.perform('statement', request, onReport);
-      attempt.progress(outcome.rowsChanged ?? state.rowCount, 0);
-      return outcome;
-    }));
+    rowsChanged = await stage.task(index, runAttempt);
   } catch (error) {
     const details = detailsOf(error);
     const { start, end } = details.span ?? { start: 0, end: statement.text.length };

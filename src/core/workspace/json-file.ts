@@ -5,9 +5,10 @@ import { Failure } from '../../protocol/failure';
 export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown, where: string): z.output<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const problems = result.error.issues.map(({ path, message }) =>
-    path.length ? `${path.join('.')}: ${message}` : message,
-  );
+  const problems = result.error.issues.map((issue) => {
+    const { message } = issue.code === 'invalid_key' ? (issue.issues[0] ?? issue) : issue;
+    return issue.path.length > 0 ? `${issue.path.join('.')}: ${message}` : message;
+  });
   throw new Failure(`${where}: ${problems.join('; ')}`);
 }
 

@@ -13,7 +13,7 @@ export class StateFolder {
   }
 
   /** Makes a subfolder, and returns its path. */
-  ensure(name: 'runs' | 'rejected' | 'scratch'): string {
+  ensure(name: 'runs' | 'rejected' | 'scratch' | 'usage' | 'activity'): string {
     const folder = join(this.path, name);
     const ignoreFile = join(this.path, '.gitignore');
     try {

@@ -13,6 +13,10 @@ const STATUS_LOOKS: Record<ClusterStatus, { label: string; icon: string; color?:
   running: { label: 'Running', icon: 'circle-filled', color: 'testing.iconPassed' },
   suspending: { label: 'Suspending', icon: 'loading~spin' },
   suspended: { label: 'Suspended', icon: 'circle-outline', color: 'disabledForeground' },
+  'changing configuration': { label: 'Changing configuration', icon: 'loading~spin' },
+  isolating: { label: 'Isolating', icon: 'loading~spin' },
+  isolated: { label: 'Isolated', icon: 'lock' },
+  recovering: { label: 'Recovering', icon: 'loading~spin' },
 };
 
 /** A run may report thousands of tasks a second; the tree follows at this pace. */

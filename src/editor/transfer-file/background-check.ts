@@ -62,8 +62,8 @@ export async function previewSource(
 ): Promise<TransferPreview> {
   const source = await workbench
     .engine()
-    .schedule({ signal }, (cluster) =>
-      cluster.perform('describeSource', { location: absolutePath(from, folder) }, signal),
+    .schedule({ run: '', label: `Reading ${from}` }, signal, ({ perform }) =>
+      perform('describeSource', { location: absolutePath(from, folder) }),
     );
   return { source: { columns: source.columns, files: source.files.length, rows: countRows(wholeFiles(source)) } };
 }

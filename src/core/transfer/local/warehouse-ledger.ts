@@ -3,6 +3,7 @@ import { parseCommit, parseLoad, type CommitRecord, type Load, type LoadRecord }
 import type { Query } from '../../sources/query';
 
 const LOADS = 'warehouse._lakedeck.loads';
+export const OVERTAKEN = 'Another transfer has loaded this table meanwhile.';
 
 /** One table's entries in the warehouse's ledger. A load there is one transaction, so each entry is finished. */
 export interface WarehouseLedger {
@@ -32,9 +33,8 @@ export async function readWarehouseLedger(query: Query, table: string): Promise<
     loads,
     has: (series) => loads.some((load) => load.series === series),
     record: (load, commit, { forget }) => [
-      'CREATE SCHEMA IF NOT EXISTS warehouse._lakedeck',
       `CREATE TABLE IF NOT EXISTS ${LOADS} (table_name VARCHAR, seq BIGINT, record VARCHAR, committed VARCHAR, PRIMARY KEY (table_name, seq))`,
-      `SELECT error('Another transfer has loaded this table meanwhile. Run this one again.') FROM ${LOADS} WHERE table_name = ${name} AND seq > ${last}`,
+      `SELECT error('${OVERTAKEN}') FROM ${LOADS} WHERE table_name = ${name} AND seq > ${last}`,
       `INSERT INTO ${LOADS} VALUES (${name}, ${last + 1}, ${quoteText(JSON.stringify(load))}, ${quoteText(JSON.stringify(commit))})`,
       ...(forget ? [`DELETE FROM ${LOADS} WHERE table_name = ${name} AND seq <= ${last}`] : []),
     ],

@@ -1,4 +1,4 @@
-import { Failure } from '../../../protocol/failure';
+import { Failure, messageOf } from '../../../protocol/failure';
 import type { Piece } from '../../../protocol/source';
 import type { TextRow } from '../../../protocol/worker';
 import type { Attempt } from '../../runs/stage';
@@ -19,11 +19,22 @@ import { LEDGER_FORMAT } from '../ledger-format';
 import { mappingSignature } from '../mapping';
 import { findOutstanding } from '../outstanding';
 import { presenceSql, readPresence, verdict, type Presence } from '../presence';
-import { readWarehouseLedger } from './warehouse-ledger';
+import { OVERTAKEN, readWarehouseLedger } from './warehouse-ledger';
 import { WarehouseTable } from './warehouse-table';
 
 /** Loads a table of the workspace's warehouse, with its ledger entry, in one transaction. */
 export async function transferToWarehouse(transfer: Transfer, name: string): Promise<string> {
+  for (;;) {
+    try {
+      return await planAndLoad(transfer, name);
+    } catch (error) {
+      // What is outstanding may have changed, so it is decided anew.
+      if (!messageOf(error).includes(OVERTAKEN)) throw error;
+    }
+  }
+}
+
+async function planAndLoad(transfer: Transfer, name: string): Promise<string> {
   const { run, source, fields, mode, again, spec } = transfer;
   const inWarehouse = (attempt: Attempt, access: 'read' | 'write', statements: string[]): Promise<TextRow[]> =>
     attempt.perform('warehouse', { access, statements }, (reason) => {

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { Failure } from '../../../protocol/failure';
 import type { ParquetSource, Piece } from '../../../protocol/source';
 import { countOf, formatCount } from '../../../protocol/wording';
+import { rejectedRowsPath } from '../../runs/history';
 import type { Attempt } from '../../runs/stage';
 import { scanSql } from '../../sources/parquet-scan';
 import { quoteList, quoteName, quoteText } from '../../sql/quote';
@@ -93,7 +93,8 @@ export async function saveRejected(
   fields: PlannedField[],
   pieces: Piece[],
 ): Promise<string> {
-  const path = join(run.folder.ensure('rejected'), `${run.id}.parquet`);
+  run.folder.ensure('rejected');
+  const path = rejectedRowsPath(run.folder, run.id);
   const isReadable = (place: number): boolean =>
     !source.columns[place]?.guarded || fields.some(({ sql }) => sql === `c${place}`);
   const columns = source.columns.flatMap(({ name }, place) =>
