@@ -4,7 +4,7 @@ import { quoteText } from '../src/core/sql/quote';
 
 export const TABLE = `CREATE TABLE orders (
   id BIGINT PRIMARY KEY, customer INT, price FLOAT, ratio DOUBLE, sku VARCHAR(64), note VARCHAR(255),
-  day DATE, amount DECIMAL(12,2), created DATETIME(6))`;
+  day DATE, amount DECIMAL(12,2), created DATETIME(6)) CHARACTER SET utf8mb4`;
 
 /** Equal only if every contender has loaded the same values. */
 export const CHECKSUM = `SELECT COUNT(*), SUM(CRC32(CONCAT_WS('|', id, customer, price, ratio, sku, note, day, amount, created))) FROM orders`;

@@ -9,7 +9,8 @@ import { Warehouse } from './warehouse';
 /** All that a worker holds in DuckDB. */
 export class Database {
   private readonly sessions = new Map<string, Session>();
-  private opening: Promise<Spool> | undefined;
+  private openingSpool: Promise<Spool> | undefined;
+  private openingEncoder: Promise<DuckDBInstance> | undefined;
 
   private constructor(
     readonly instance: DuckDBInstance,
@@ -35,7 +36,19 @@ export class Database {
 
   /** Opened on first use, which a transfer never makes. */
   spool(): Promise<Spool> {
-    return (this.opening ??= Spool.open(this.scratch));
+    return (this.openingSpool ??= Spool.open(this.scratch));
+  }
+
+  /**
+   * A DuckDB without threads of its own, in which each query runs on its caller's. A slice is one row group, so only one
+   * thread could work on it, and in the main instance the caller would spin beside that one, taking time from the server.
+   */
+  encoder(): Promise<DuckDBInstance> {
+    return (this.openingEncoder ??= openDuckDb({
+      threads: '1',
+      async_threads: '0',
+      temp_directory: join(this.scratch, 'encoder'),
+    }));
   }
 
   session(id: string): Session {

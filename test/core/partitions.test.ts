@@ -37,6 +37,8 @@ describe('Packing partitions', () => {
   it('spreads a source over the slots', () =>
     assert.deepEqual(rowCounts(pack(sourceOf([groups(8, 10)]), 128, 4)), [2000, 2000, 2000, 2000]));
   it('makes whole rounds of the slots', () => assert.equal(pack(sourceOf([groups(36, 10)]), 128, 2).length, 4));
+  it('ends a share inside a row group', () =>
+    assert.deepEqual(rowCounts(pack(sourceOf([groups(3, 10)]), 128, 2)), [1500, 1500]));
   it('cuts one huge row group', () =>
     assert.deepEqual(rowCounts(pack(sourceOf([groups(1, 100)]), 128, 2)), [500, 500]));
   it('leaves small row groups whole under a tiny limit', () =>

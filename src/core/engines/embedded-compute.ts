@@ -37,7 +37,8 @@ export class EmbeddedCompute implements Compute {
     const scratch = makeScratch(state);
     this.child = fork(workerPath, {
       cwd: root,
-      execArgv: [],
+      // Its heap is small, and streaming makes for many collections, on which helper threads only waste the cores.
+      execArgv: ['--single-threaded-gc'],
       env: workerEnvironment(),
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });

@@ -34,10 +34,14 @@ export function packPartitions(source: ParquetSource, pieces: Piece[], maxBytes:
   const count = Math.max(needed, Math.min(Math.ceil(needed / slots) * slots, Math.floor(total / MIN_SPREAD_BYTES)));
   const share = total / count;
 
-  const spans = groups.flatMap((span) => {
-    const forSlots = Math.round(weightOf(span) / Math.max(share, MIN_SPREAD_BYTES));
-    return cut(span, Math.max(forSlots, Math.ceil(span.bytes / Math.max(maxBytes, MIN_CUT_BYTES))));
-  });
+  let reached = 0;
+  const spans = groups
+    .flatMap((span) => {
+      const [from, weight] = [reached, weightOf(span)];
+      reached += weight;
+      return cutAt(span, edgesWithin(from, weight, share));
+    })
+    .flatMap((span) => cut(span, Math.ceil(span.bytes / Math.max(maxBytes, MIN_CUT_BYTES))));
   let passed = 0;
   const placed = spans.map((span) => {
     passed += weightOf(span);
@@ -83,10 +87,28 @@ function partOf(span: Span, start: number, end: number): Span {
   return { file: span.file, start, end, bytes: span.bytes * part, uncompressedBytes: span.uncompressedBytes * part };
 }
 
-function cut(span: Span, wanted: number): Span[] {
-  const parts = Math.max(1, Math.min(wanted, rowsIn(span)));
-  const edge = (part: number): number => span.start + Math.floor((rowsIn(span) * part) / parts);
-  return Array.from({ length: parts }, (_, part) => partOf(span, edge(part), edge(part + 1)));
+/** Where shares end inside a span, as parts of it. A sliver is not worth a second reading of its row group. */
+function edgesWithin(from: number, weight: number, share: number): number[] {
+  const edges: number[] = [];
+  const first = Math.ceil((from + MIN_CUT_BYTES) / share) * share;
+  for (let edge = first; share >= MIN_CUT_BYTES && edge <= from + weight - MIN_CUT_BYTES; edge += share)
+    edges.push((edge - from) / weight);
+  return edges;
+}
+
+function cut(span: Span, parts: number): Span[] {
+  return cutAt(
+    span,
+    Array.from({ length: Math.max(0, parts - 1) }, (_, part) => (part + 1) / parts),
+  );
+}
+
+function cutAt(span: Span, edges: number[]): Span[] {
+  const rows = [0, ...edges, 1].map((edge) => span.start + Math.round(rowsIn(span) * edge));
+  return rows.flatMap((start, place) => {
+    const end = rows[place + 1] ?? start;
+    return start < end ? [partOf(span, start, end)] : [];
+  });
 }
 
 interface Pack<Packed> {

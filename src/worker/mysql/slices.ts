@@ -3,6 +3,7 @@ import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { quoteText } from '../../core/sql/quote';
 import type { Call } from '../call';
+import { queryText, withConnection } from '../duckdb';
 
 export interface EncodedSlice {
   path: string;
@@ -18,7 +19,7 @@ export class SliceFiles implements AsyncIterable<EncodedSlice> {
   constructor(
     private readonly queries: string[],
     private readonly copyOptions: string,
-    private readonly call: Pick<Call, 'database' | 'query'>,
+    private readonly call: Pick<Call, 'database' | 'signal' | 'scans'>,
   ) {
     this.encodeNext();
   }
@@ -46,7 +47,12 @@ export class SliceFiles implements AsyncIterable<EncodedSlice> {
   private async encode(query: string): Promise<EncodedSlice> {
     const path = join(this.call.database.scratch, `${randomUUID()}.txt`);
     this.paths.push(path);
-    const [[rows] = []] = await this.call.query(`COPY (${query}) TO ${quoteText(path)} (${this.copyOptions})`);
+    const { database, signal, scans } = this.call;
+    // One thread keeps the order by itself.
+    const copy = `COPY (${query}) TO ${quoteText(path)} (${this.copyOptions}, PRESERVE_ORDER false)`;
+    const [[rows] = []] = await withConnection(await database.encoder(), signal, (connection) =>
+      scans.measure(connection, () => queryText(connection, copy)),
+    );
     return { path, rows: Number(rows), bytes: (await stat(path)).size };
   }
 }

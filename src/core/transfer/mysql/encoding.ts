@@ -75,7 +75,8 @@ function loadStatement({ into, fields }: WritePlan): string {
   // Bytes that need no conversion are read faster as bytes. The server still checks that they are UTF-8.
   const needsConversion = fields.some(
     ({ column, columnType }) =>
-      column.charset ?? !/^(number|float|date|datetime|time|text|binary)$/.test(columnType.kind),
+      column.charset?.name.startsWith('utf8') === false ||
+      !/^(number|float|date|datetime|time|text|binary)$/.test(columnType.kind),
   );
   return `LOAD DATA LOCAL INFILE 'lakedeck' INTO TABLE ${mysqlName(into)} CHARACTER SET ${needsConversion ? 'utf8mb4' : 'binary'}
     FIELDS TERMINATED BY ',' ENCLOSED BY '"' ESCAPED BY '' LINES TERMINATED BY '\\n'

@@ -1,6 +1,6 @@
 import { countOf } from '../../../../protocol/wording';
 import { decimalText, floatText, jsonSql } from '../../../sql/export-sql';
-import { quoteList } from '../../../sql/quote';
+import { quoteList, quoteText } from '../../../sql/quote';
 import { bytesIn, type Charset } from '../charset';
 import type { ColumnTypeOf, TextType } from '../column-type';
 import type { Fitting } from './fitting';
@@ -31,7 +31,7 @@ export function fitText(
   const { value } = fit;
   if (maxCharacters !== undefined) {
     // Counting bytes is free, and settles most values.
-    const holds = `strlen(${value}) <= ${maxCharacters} OR length(${value}) <= ${maxCharacters}`;
+    const holds = `if(strlen(${value}) <= ${maxCharacters}, true, length(${value}) <= ${maxCharacters})`;
     fit.repair(holds, `is longer than ${countOf(maxCharacters, 'character')}`, {
       cut: `left(${value}, ${maxCharacters})`,
     });
@@ -49,7 +49,7 @@ export function fitText(
     });
   if (charset)
     fit.require(
-      fit.matches(`[${charset.repertoire}]*`),
+      `NOT regexp_matches(${fit.value}, ${quoteText(`[^${charset.repertoire}]`)})`,
       `has a character that the character set ${charset.name} lacks`,
       { remedy: 'convert the column to utf8mb4' },
     );
