@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { allowLoss, mapField, setKey } from '../../src/editor/transfer-file/changes';
 import { readDraft } from '../../src/editor/transfer-file/draft';
-import { setInJson } from '../../src/editor/transfer-file/json-edits';
+import { setInJson } from '../../src/core/workspace/json-edits';
 import { mappingRows } from '../../src/editor/transfer-file/mapping-rows';
 
 describe("the visual editor's edits", () => {

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { applyEdits, modify } from 'jsonc-parser';
 import * as z from 'zod';
 import { PUBLIC_ENGINE } from '../engines/public-engine';
 import { engineSchema } from '../engines/settings';
 import { ratesSchema } from '../usage/rates';
+import { setInJson } from './json-edits';
 import { parseJson, validate } from './json-file';
 import { readText } from './text-file';
 
@@ -55,12 +55,12 @@ export async function editConfig(root: string, changes: [path: string[], value: 
   let text = await readConfigText(root);
   parseJson(text, CONFIG_FILE); // An edit to a broken file could lose what the user wrote.
   const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  for (const [path, value] of changes) text = applyEdits(text, modify(text, path, value, { formattingOptions }));
+  for (const [path, value] of changes) text = setInJson(text, path, value, formattingOptions);
   parseConfig(text);
   await writeFile(join(root, CONFIG_FILE), text);
 }
 
-async function readConfigText(root: string): Promise<string> {
+export async function readConfigText(root: string): Promise<string> {
   const path = join(root, CONFIG_FILE);
   return existsSync(path) ? readText(path) : '{}\n';
 }

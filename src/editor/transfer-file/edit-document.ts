@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import { setInJson } from '../../core/workspace/json-edits';
 import { Failure } from '../../protocol/failure';
 import type { Change } from './changes';
-import { setInJson } from './json-edits';
 
 /** Makes the changes as one step of undo, and replaces only the text that differs, so cursors elsewhere stay put. */
 export async function editDocument(document: vscode.TextDocument, changes: Change[]): Promise<void> {
