@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import { Workbench } from './core/workbench';
 import { registerConnections } from './editor/connections/register';
+import { registerDashboard } from './editor/dashboard/register';
 import { registerEngines } from './editor/engines/register';
 import { registerLog } from './editor/log/register';
 import { registerResults } from './editor/results/register';
@@ -17,12 +18,13 @@ export function activate(context: vscode.ExtensionContext): void {
   workbench = new Workbench({ root: workspaceRoot(context), workerPath: context.asAbsolutePath('dist/worker.js') });
   registerLog(context, workbench);
   registerSchemas(context);
-  registerEngines(context, workbench);
-  registerSql(context, workbench, registerResults(context));
+  const { config, chooser } = registerEngines(context, workbench);
+  registerDashboard(context, workbench, config);
+  registerSql(context, workbench, chooser, registerResults(context));
   const connections = registerConnections(context, workbench);
-  const startTransfer = registerTransfer(context, workbench, connections);
-  registerTransferFiles(context, workbench, connections, startTransfer);
-  registerRuns(context, workbench, startTransfer);
+  const startTransfer = registerTransfer(context, workbench, chooser, connections);
+  registerTransferFiles(context, workbench, chooser, connections, startTransfer);
+  registerRuns(context, workbench, chooser, startTransfer);
 }
 
 export async function deactivate(): Promise<void> {

@@ -15,7 +15,7 @@ export class Workbench {
   readonly manager: EngineManager;
   readonly activeRuns = new Map<string, Run>();
   private readonly events = new Emitter<LogEvent>();
-  /** Every event of the clusters, and of the runs started here. */
+  /** Every event of the clusters, and of the recorded runs started here. */
   readonly onEvent = this.events.on;
 
   constructor({ root, workerPath }: { root: string; workerPath: string }) {
@@ -50,7 +50,7 @@ export class Workbench {
     this.activeRuns.set(run.id, run);
     run.onEvent((event) => {
       if (event.type === 'run-end') this.activeRuns.delete(run.id);
-      if (event.type !== 'cluster') this.events.emit(event);
+      if (event.type !== 'cluster' && run.isRecorded) this.events.emit(event);
     });
     return run;
   }

@@ -18,6 +18,8 @@ export interface ResultTab {
   rowsChanged?: number;
   waitingFor?: string;
   error?: string;
+  /** Why it was cancelled, if not by the user. */
+  stopReason?: string;
 }
 
 /** What a grid needs to paint without asking for more. */
@@ -33,7 +35,9 @@ export interface TabsUpdate {
   /** A tab that the page doesn't know goes last. */
   changed: ResultTab[];
   selected?: number;
-  /** Sent once each time a tab with rows becomes the selected one. */
+  /** The rows sent before no longer hold: the selection has moved, or the statement runs again. */
+  dropsRows?: boolean;
+  /** Sent once each time a tab with rows becomes the selected one, or gets new rows. */
   preview?: ResultPreview;
 }
 

@@ -120,7 +120,7 @@ export class Screen {
   /** Collects what Lakedeck's pages throw, log or are refused by their policy. */
   watchPageErrors(): string[] {
     const errors: string[] = [];
-    const ours = /(results|monitor|transfer)\.(js|css)/;
+    const ours = /(results|monitor|transfer|dashboard)\.(js|css)/;
     this.page.on('console', (message) => {
       if (ours.test(message.location().url) || /Content Security Policy.*nonce-/.test(message.text()))
         errors.push(message.text());

@@ -154,16 +154,16 @@ describe('running SQL in the installed extension', () => {
     await screen.runSql("SELECT 'next'");
     await showsText(screen.cell(0, 0), 'next');
     assert.equal(await tabs().count(), 1);
-    await screen.treeItem(/Running · pid/).waitFor();
+    await screen.treeItem(/public-1.*Running · 0\/5/).waitFor();
   });
 
   it('fails the run when the engine is killed, and runs the next one', async () => {
     await screen.runSql('SELECT sum(hash(i)) FROM range(1000000000000) t(i)');
     await screen.summaryMatches(/^Running/);
-    const [, pid] = /pid (\d+)/.exec(await screen.treeItem(/public-1.*1 task/).innerText()) ?? [];
+    const [, pid] = /pid (\d+)/.exec(await screen.treeItem(/public-1.*1\/5/).innerText()) ?? [];
     process.kill(Number(pid), 'SIGKILL');
     await screen.results.getByRole('alert').getByText('public-1').waitFor();
-    await screen.treeItem(/public-1.*Suspended/).waitFor();
+    await screen.treeItem(/public.*Suspended.*SIGKILL/).waitFor();
     await editor.screenshot('engine-killed');
     await screen.runSql("SELECT 'back'");
     await showsText(screen.cell(0, 0), 'back');

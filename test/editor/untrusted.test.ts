@@ -22,7 +22,14 @@ describe('an untrusted workspace', () => {
 
   after(() => editor?.close());
 
-  for (const command of ['Run File', 'Transfer Data…', 'Add Connection…']) {
+  for (const command of [
+    'Run File',
+    'Transfer Data…',
+    'Add Connection…',
+    'Create Engine…',
+    'Start Engine',
+    'Open Engine Dashboard',
+  ]) {
     it(`refuses ${command}`, async () => {
       const refusal = new Screen(editor).notification('until you trust this workspace');
       await editor.runCommand(`Lakedeck: ${command}`);

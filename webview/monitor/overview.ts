@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { RunState, TaskState } from '../../src/protocol/run-state';
 import { formatBytes, formatCount, formatDuration } from '../../src/protocol/wording';
+import { tile } from '../shared/tiles';
 
 /** The tasks of all stages, and the amounts of the last stage that moves rows. */
 export function overview(run: RunState, now: number): TemplateResult {
@@ -46,14 +47,5 @@ export function overview(run: RunState, now: number): TemplateResult {
       <dl class="tiles">${tiles}</dl>
       ${isLive ? html`<progress aria-label="The latest stage" .value=${fraction}></progress>` : nothing}
     </section>
-  `;
-}
-
-function tile(label: string, value: string, beside = '', kind = ''): TemplateResult {
-  return html`
-    <div class="tile ${kind}">
-      <dt class="quiet clipped">${label}</dt>
-      <dd><b>${value}</b> <span class="quiet">${beside}</span></dd>
-    </div>
   `;
 }

@@ -71,19 +71,21 @@ export class TimelinePainter {
   }
 
   private paintCluster({ name, events }: ClusterLanes, top: number): void {
-    const timeOf = (status: ClusterStatus): number | undefined => {
-      const event = events.find((candidate) => candidate.status === status);
+    const timeOf = (...statuses: ClusterStatus[]): number | undefined => {
+      const event = events.find((candidate) => statuses.includes(candidate.status));
       return event && Date.parse(event.time);
     };
-    const [left, right] = extent(this.scene, timeOf('starting') ?? this.scene.run.startedAt, timeOf('suspended'));
+    const [addedAt, removedAt] = [timeOf('starting', 'recovering'), timeOf('suspended', 'isolated')];
+    const hasDied = timeOf('suspending', 'isolating') === undefined;
+    const [left, right] = extent(this.scene, addedAt ?? this.scene.run.startedAt, removedAt);
     const y = top + CLUSTER_HEIGHT - 6;
     this.fill('--idle', left, y, right - left, 2);
-    const [isAdded, isRemoved] = [timeOf('starting') !== undefined, timeOf('suspended') !== undefined];
+    const [isAdded, isRemoved] = [addedAt !== undefined, removedAt !== undefined];
     if (isAdded) this.fill('--busy', left, y - 4, 3, 10);
-    if (isRemoved) this.fill('--bad', right - 3, y - 4, 3, 10);
+    if (isRemoved) this.fill(hasDied ? '--bad' : '--idle', right - 3, y - 4, 3, 10);
 
     const widthOf = (text: string): number => this.context.measureText(text).width + 6;
-    const label = isAdded ? `${name} added` : name;
+    const label = `${name}${events[0]?.elastic ? ' (elastic)' : ''}${isAdded ? ' added' : ''}`;
     const labelLeft = Math.max(0, Math.min(left + 6, this.scene.scale.width - widthOf(label)));
     this.text(label, labelLeft, y - 8, 0.85);
     if (isRemoved) this.text('removed', Math.max(right - widthOf('removed'), labelLeft + widthOf(label)), y - 8, 0.85);

@@ -26,14 +26,15 @@ export class ResultsPanel {
     private readonly host: Remote<ResultsHost>,
   ) {}
 
-  update({ removed, changed, selected, preview }: TabsUpdate): void {
+  update({ removed, changed, selected, dropsRows, preview }: TabsUpdate): void {
     for (const id of removed) {
       this.tabs.delete(id);
       this.positions.delete(id);
     }
     for (const tab of changed) this.tabs.set(tab.id, { ...tab, receivedAt: performance.now() });
     const moved = selected !== this.selected;
-    if (moved) this.closeGrid();
+    if (moved || dropsRows) this.closeGrid();
+    if (dropsRows && !moved && selected !== undefined) this.positions.delete(selected);
     this.selected = selected;
 
     const rowCount = this.selectedTab()?.rowCount ?? 0;
@@ -91,7 +92,7 @@ export class ResultsPanel {
   }
 
   private page(tab: ResultTab, hasGrid: boolean): TemplateResult {
-    const error = tab.error ?? this.problem;
+    const error = tab.error ?? tab.stopReason ?? this.problem;
     const reveal = (): void => void this.host.reveal(tab.id);
     const cancel = (): void => void this.host.cancel(tab.id);
     return html`

@@ -18,7 +18,10 @@ export interface RunEnd {
   details: FailureDetails;
 }
 
-export type RunHeader = Pick<EventOf<'run-start'>, 'kind' | 'title' | 'request'>;
+export interface RunHeader extends Pick<EventOf<'run-start'>, 'kind' | 'title' | 'request'> {
+  /** False for a run that the user didn't ask for, which leaves no log. */
+  isRecorded?: boolean;
+}
 
 /** Does a run's work, and returns its summary. */
 export type RunBody = (run: Run) => Promise<string>;
@@ -30,6 +33,7 @@ export class Run {
   /** Sorts by start time. */
   readonly id: string;
   readonly state: RunState;
+  readonly isRecorded: boolean;
   /** Never rejects. */
   readonly done: Promise<RunEnd>;
   private readonly events = new Emitter<LogEvent>();
@@ -40,7 +44,7 @@ export class Run {
   private log: RunLog | undefined;
 
   constructor(
-    header: RunHeader,
+    { isRecorded = true, ...header }: RunHeader,
     readonly engine: Engine,
     readonly folder: StateFolder,
     body: RunBody,
@@ -49,6 +53,7 @@ export class Run {
     this.id = `${time.replace(/[-:.Z]/g, '')}-${randomBytes(3).toString('hex')}`;
     const stamp = { time, type: 'run-start', run: this.id, format: RUN_LOG_FORMAT } as const;
     this.state = new RunState({ ...stamp, ...header, engine: engine.name, owner: thisProcess() });
+    this.isRecorded = isRecorded;
     setMaxListeners(0, this.signal);
     // The caller gets the run first, so that it can listen from the first event on.
     this.done = Promise.resolve().then(() => this.execute(body));
@@ -98,7 +103,7 @@ export class Run {
     });
     let end: RunEnd;
     try {
-      this.log = new RunLog(join(this.folder.ensure('runs'), `${this.id}.jsonl`));
+      if (this.isRecorded) this.log = new RunLog(join(this.folder.ensure('runs'), `${this.id}.jsonl`));
       this.publish(this.state.start);
       end = { status: 'completed', message: await body(this), details: {} };
     } catch (error) {

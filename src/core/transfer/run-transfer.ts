@@ -25,17 +25,19 @@ export interface TransferOrder {
 
 export interface TransferRequest extends TransferOrder, Pick<TargetLookup, 'credentials' | 'urlOf'> {
   onPreview?: (preview: TransferPreview) => void;
+  /** False keeps it out of the history. */
+  isRecorded?: boolean;
 }
 
 /** The one write path. A completed run's message is its summary, or the plan of a dry run. */
 export function runTransfer(workbench: Workbench, request: TransferRequest): Run {
-  const { spec, folder, engine, again = false, dryRun = false } = request;
+  const { spec, folder, engine, again = false, dryRun = false, isRecorded } = request;
   const order: TransferOrder = { spec: withoutPassword(spec), folder, engine, again, dryRun };
   const title = `${dryRun ? 'Dry run: ' : ''}${basename(spec.from)} → ${spec.table ?? basename(order.spec.to)}`;
   let found: TransferPreview = {};
   const preview = (more: TransferPreview): void => request.onPreview?.((found = { ...found, ...more }));
 
-  return workbench.startRun({ kind: 'transfer', title, request: order }, engine, async (run) => {
+  return workbench.startRun({ kind: 'transfer', title, request: order, isRecorded }, engine, async (run) => {
     const target = await resolveTarget(spec, { ...request, root: workbench.root });
     const location = sourceLocation(spec.from, folder);
     const reading = step({ run, spec }, 'source', 'Reading the source', (attempt) =>

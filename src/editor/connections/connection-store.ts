@@ -52,11 +52,6 @@ export class ConnectionStore implements vscode.Disposable {
     this.changed.fire();
   }
 
-  async file(): Promise<vscode.Uri> {
-    const { CONFIG_FILE } = await loadConfig();
-    return vscode.Uri.joinPath(vscode.Uri.file(this.root), CONFIG_FILE);
-  }
-
   dispose(): void {
     this.watcher?.dispose();
     this.changed.dispose();

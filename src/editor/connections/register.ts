@@ -28,9 +28,6 @@ export function registerConnections(context: vscode.ExtensionContext, workbench:
     editPassword: async (item?: Connection) => connections.editPassword(item ?? (await choose('Edit Password'))),
     removeConnection: async (item?: Connection | BrokenConnection) =>
       connections.remove(item ?? (await choose('Remove Connection'))),
-    openConfig: async () => {
-      await vscode.window.showTextDocument(await store.file());
-    },
   });
   return connections;
 }

@@ -1,85 +1,97 @@
 import * as vscode from 'vscode';
-import type { Cluster } from '../../core/engines/cluster';
-import type { Engine } from '../../core/engines/engine';
 import type { Workbench } from '../../core/workbench';
-import type { ClusterStatus } from '../../protocol/events';
-import { countOf, formatCount } from '../../protocol/wording';
-import { treeItem } from '../shared/tree-item';
-
-type EngineNode = { engine: Engine; cluster?: Cluster };
-
-const STATUS_LOOKS: Record<ClusterStatus, { label: string; icon: string; color?: string }> = {
-  starting: { label: 'Starting', icon: 'loading~spin' },
-  running: { label: 'Running', icon: 'circle-filled', color: 'testing.iconPassed' },
-  suspending: { label: 'Suspending', icon: 'loading~spin' },
-  suspended: { label: 'Suspended', icon: 'circle-outline', color: 'disabledForeground' },
-  'changing configuration': { label: 'Changing configuration', icon: 'loading~spin' },
-  isolating: { label: 'Isolating', icon: 'loading~spin' },
-  isolated: { label: 'Isolated', icon: 'lock' },
-  recovering: { label: 'Recovering', icon: 'loading~spin' },
-};
+import { Poller } from '../shared/poller';
+import { EngineRows, problemRow, type Row } from './engine-rows';
+import type { LiveConfig } from './live-config';
 
 /** A run may report thousands of tasks a second; the tree follows at this pace. */
-const REFRESH_MS = 100;
+const REFRESH_MS = 200;
+const MEMORY_POLL_MS = 2000;
 
-export class EnginesTree implements vscode.TreeDataProvider<EngineNode>, vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<void>();
+/** Engines, their clusters and their tasks. It does nothing while it is hidden. */
+export class EnginesTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<Row[] | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
-  private readonly unsubscribe: () => void;
+  private readonly view = vscode.window.createTreeView('lakedeck.engines', { treeDataProvider: this });
+  private readonly poller = new Poller(MEMORY_POLL_MS, () => this.measureMemory());
+  private readonly rows: EngineRows;
+  private readonly root: Row;
+  private readonly disposables: vscode.Disposable;
   private refresh?: NodeJS.Timeout;
 
-  constructor(private readonly workbench: Workbench) {
-    this.unsubscribe = workbench.onEvent(({ type }) => {
-      if (type !== 'progress') this.refreshSoon();
-    });
+  constructor(
+    private readonly workbench: Workbench,
+    private readonly config: LiveConfig,
+  ) {
+    this.rows = new EngineRows(workbench);
+    this.root = this.look();
+    this.disposables = vscode.Disposable.from(
+      this.poller,
+      this.view,
+      this.changed,
+      new vscode.Disposable(workbench.manager.changes.on(() => this.refreshSoon())),
+      config.onDidChange(() => this.refreshSoon()),
+      this.view.onDidChangeVisibility(({ visible }) => visible && this.poller.now()),
+    );
+    if (this.view.visible) void this.poller.now();
   }
 
-  getChildren(parent?: EngineNode): EngineNode[] {
-    if (!parent) return this.workbench.engines.map((engine) => ({ engine }));
-    return parent.cluster ? [] : parent.engine.clusters.map((cluster) => ({ engine: parent.engine, cluster }));
+  get selectedRun(): string | undefined {
+    return this.view.selection[0]?.run;
   }
 
-  getTreeItem({ engine, cluster }: EngineNode): vscode.TreeItem {
-    return cluster ? clusterItem(engine, cluster) : engineItem(engine);
+  getChildren(parent = this.root): Row[] {
+    return parent.children;
+  }
+
+  getTreeItem({ item }: Row): vscode.TreeItem {
+    return item;
   }
 
   dispose(): void {
-    this.unsubscribe();
     clearTimeout(this.refresh);
-    this.changed.dispose();
+    this.disposables.dispose();
+  }
+
+  private look(): Row {
+    const { problem } = this.config;
+    const engines = this.workbench.engines.map((engine) => this.rows.of(engine));
+    return {
+      item: new vscode.TreeItem('Engines'),
+      children: problem === undefined ? engines : [problemRow(problem), ...engines],
+    };
+  }
+
+  private async measureMemory(): Promise<boolean> {
+    if (!this.view.visible) return false;
+    this.refreshSoon();
+    const clusters = this.workbench.engines.flatMap((engine) => engine.clusters);
+    await Promise.all(clusters.map(async (cluster) => this.rows.memory.set(cluster, await cluster.memoryBytes())));
+    this.refreshSoon();
+    return true;
   }
 
   private refreshSoon(): void {
+    if (!this.view.visible) return;
     this.refresh ??= setTimeout(() => {
       this.refresh = undefined;
-      this.changed.fire();
+      const changed = update(this.root, this.look());
+      if (changed.length > 0) this.changed.fire(changed.includes(this.root) ? undefined : changed);
     }, REFRESH_MS);
   }
 }
 
-function engineItem(engine: Engine): vscode.TreeItem {
-  const facts = ['DuckDB'];
-  if (engine.clusters.length === 0) facts.push('starts on first use');
-  if (engine.queuedTasks > 0) facts.push(`${formatCount(engine.queuedTasks)} queued`);
-  return treeItem(engine.name, {
-    id: engine.name,
-    description: facts.join(' · '),
-    iconPath: new vscode.ThemeIcon('server-process'),
-    contextValue: 'engine',
-    collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+/** Brings `row` up to date in place, and returns the topmost rows that differ: a redrawn row loses its hover and clicks. */
+function update(row: Row, next: Row): Row[] {
+  const outline = ({ item, children }: Row): string => JSON.stringify([item, children.map((child) => child.item.id)]);
+  const isSame = outline(row) === outline(next);
+  const known = new Map(row.children.map((child) => [child.item.id, child]));
+  const below: Row[] = [];
+  row.item = next.item;
+  row.children = next.children.map((child) => {
+    const kept = known.get(child.item.id);
+    if (kept) below.push(...update(kept, child));
+    return kept ?? child;
   });
-}
-
-function clusterItem(engine: Engine, cluster: Cluster): vscode.TreeItem {
-  const { label, icon, color } = STATUS_LOOKS[cluster.status];
-  const facts = [label];
-  if (cluster.activeTasks > 0) facts.push(countOf(cluster.activeTasks, 'task'));
-  if (cluster.status !== 'suspended' && cluster.pid !== undefined) facts.push(`pid ${cluster.pid}`);
-  return treeItem(cluster.name, {
-    id: `${engine.name}/${cluster.name}`,
-    description: facts.join(' · '),
-    tooltip: cluster.status === 'suspended' ? 'Suspended. The next run starts it.' : undefined,
-    iconPath: new vscode.ThemeIcon(icon, color === undefined ? undefined : new vscode.ThemeColor(color)),
-    contextValue: 'cluster',
-  });
+  return isSame ? below : [row];
 }

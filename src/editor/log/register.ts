@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { Workbench } from '../../core/workbench';
 import type { LogEvent } from '../../protocol/events';
-import { isUnlisted } from '../runs/unlisted';
 import { registerCommands } from '../shared/commands';
 
 /** The Lakedeck output channel: what this window's clusters and runs have done. */
@@ -12,7 +11,6 @@ export function registerLog(context: vscode.ExtensionContext, workbench: Workben
 }
 
 function write(log: vscode.LogOutputChannel, event: LogEvent): void {
-  if ('run' in event && isUnlisted(event.run)) return;
   switch (event.type) {
     case 'cluster':
       log.info(`Cluster ${event.cluster} is ${event.status}${event.reason ? `: ${event.reason}` : ''}`);

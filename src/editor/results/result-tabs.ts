@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import type { Result } from '../../core/sql/result';
 import { Failure } from '../../protocol/failure';
 import type { Cell, PageRequest } from '../../protocol/results';
-import type { ResultPreview, ResultTab } from '../../protocol/results-page';
+import type { ResultTab } from '../../protocol/results-page';
 import type { ScriptRun } from '../sql/script-run';
 
 /** As much of a statement as a tab's tooltip shows. */
@@ -72,18 +73,17 @@ export class ResultTabs {
     const { status, elapsedMs, rowCount, rowsChanged, waitingFor, error } = script.stateOf(index);
     const sql = script.statements[index]?.text.slice(0, SQL_LENGTH).replace(/\s+/g, ' ') ?? '';
     const facts = { status, elapsedMs, rowCount, rowsChanged, waitingFor, error: error?.message };
-    return { id, number: index + 1, sql, origin: script.originOf(index), ...facts };
+    const stopReason = status === 'cancelled' ? script.stopReason : undefined;
+    return { id, number: index + 1, sql, origin: script.originOf(index), stopReason, ...facts };
   }
 
-  preview(id: number): ResultPreview | undefined {
+  resultOf(id: number): Result | undefined {
     const place = this.places.get(id);
-    const result = place?.script.stateOf(place.index).result;
-    return result && { tab: id, columns: result.columns, firstRows: result.firstRows };
+    return place?.script.stateOf(place.index).result;
   }
 
   async page(id: number, request: PageRequest): Promise<Cell[][]> {
-    const place = this.places.get(id);
-    const result = place?.script.stateOf(place.index).result;
+    const result = this.resultOf(id);
     if (!result) throw new Failure('This result is closed.');
     return result.page(request);
   }

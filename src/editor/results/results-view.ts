@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Result } from '../../core/sql/result';
 import type { ResultsHost, ResultsPage, TabsUpdate } from '../../protocol/results-page';
 import { reportingErrors } from '../shared/notify';
 import { openPage, type OpenPage } from '../shared/page';
@@ -19,7 +20,7 @@ export class ResultsView implements vscode.WebviewViewProvider {
   private readonly unsent = new Set<number>();
   private readonly unanswered = new Set<TabsUpdate>();
   private isBehind = false;
-  private previewed?: number;
+  private previewed?: Result;
   private sending?: NodeJS.Immediate;
 
   constructor(
@@ -98,9 +99,12 @@ export class ResultsView implements vscode.WebviewViewProvider {
       else update.removed.push(id);
     }
     this.unsent.clear();
-    if (selected !== this.previewed) {
-      update.preview = selected === undefined ? undefined : this.tabs.preview(selected);
-      this.previewed = update.preview?.tab;
+    const result = selected === undefined ? undefined : this.tabs.resultOf(selected);
+    if (result !== this.previewed) {
+      update.dropsRows = this.previewed !== undefined;
+      if (result && selected !== undefined)
+        update.preview = { tab: selected, columns: result.columns, firstRows: result.firstRows };
+      this.previewed = result;
     }
     return update;
   }

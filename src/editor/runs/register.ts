@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Workbench } from '../../core/workbench';
+import type { EngineChooser } from '../engines/engine-chooser';
 import { registerCommands } from '../shared/commands';
 import type { StartTransfer } from '../transfer/start-transfer';
 import { Monitors } from './monitors';
@@ -9,8 +10,13 @@ import { RunsTree } from './runs-tree';
 /** The tree passes its item; the monitor and notifications pass an id. */
 type RunReference = string | { id: string };
 
-export function registerRuns(context: vscode.ExtensionContext, workbench: Workbench, start: StartTransfer): void {
-  const actions = new RunActions(workbench, start);
+export function registerRuns(
+  context: vscode.ExtensionContext,
+  workbench: Workbench,
+  chooser: EngineChooser,
+  start: StartTransfer,
+): void {
+  const actions = new RunActions(workbench, chooser, start);
   const monitors = new Monitors(context.extensionUri, workbench.state, actions);
   const tree = new RunsTree(workbench, actions);
   context.subscriptions.push(tree);
@@ -26,6 +32,7 @@ export function registerRuns(context: vscode.ExtensionContext, workbench: Workbe
     cancelRun: (run: RunReference) => workbench.activeRuns.get(idOf(run))?.cancel(),
     retryRunNow: (run: RunReference) => workbench.activeRuns.get(idOf(run))?.retryNow(),
     resumeRun: (run: RunReference) => actions.resume(idOf(run)),
+    resumeRunOn: (run: RunReference) => actions.resumeOnChosenEngine(idOf(run)),
     openRejectedRows: (run: RunReference) => actions.openRejectedRows(idOf(run)),
     removeRun: async (run?: RunReference) => {
       const { selectedIds } = tree;

@@ -9,6 +9,7 @@ import type { Workbench } from '../../core/workbench';
 import type { RunAction } from '../../protocol/monitor-page';
 import type { RunState } from '../../protocol/run-state';
 import { countOf } from '../../protocol/wording';
+import type { EngineChooser } from '../engines/engine-chooser';
 import { confirm } from '../shared/notify';
 import { requireTrust } from '../shared/trust';
 import { portablePath } from '../shared/workspace';
@@ -20,6 +21,7 @@ import type { StartTransfer } from '../transfer/start-transfer';
 export class RunActions {
   constructor(
     private readonly workbench: Workbench,
+    private readonly chooser: EngineChooser,
     private readonly startTransfer: StartTransfer,
   ) {}
 
@@ -43,6 +45,14 @@ export class RunActions {
     const order = remedy ? withRemedy(recorded, remedy) : recorded;
     await confirmRisks({ ...order, again: recorded.again });
     return this.startTransfer(order);
+  }
+
+  async resumeOnChosenEngine(id: string): Promise<RunEnd> {
+    requireTrust();
+    const order = await this.orderOf(id);
+    const engine = await this.chooser.ask({ title: 'Resume' }, 'Which engine loads the rest?', order.engine);
+    await confirmRisks(order);
+    return this.startTransfer({ ...order, engine });
   }
 
   async openRejectedRows(id: string): Promise<void> {

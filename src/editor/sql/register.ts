@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Statement } from '../../core/sql/statements';
 import type { Workbench } from '../../core/workbench';
 import { Failure } from '../../protocol/failure';
+import type { EngineChooser } from '../engines/engine-chooser';
 import type { ResultsView } from '../results/results-view';
 import { registerCommands } from '../shared/commands';
 import { allStatements, selectedStatements, statementAtCursor, statementOfLens } from './choose-statements';
@@ -9,13 +10,19 @@ import { ErrorMarks } from './error-marks';
 import { RunLenses } from './run-lenses';
 import { ScriptRunner } from './script-runner';
 
-export function registerSql(context: vscode.ExtensionContext, workbench: Workbench, results: ResultsView): void {
+export function registerSql(
+  context: vscode.ExtensionContext,
+  workbench: Workbench,
+  chooser: EngineChooser,
+  results: ResultsView,
+): void {
   const marks = new ErrorMarks();
-  const runner = new ScriptRunner(workbench, results, marks);
+  const runner = new ScriptRunner(workbench, chooser, results, marks);
   context.subscriptions.push(
     marks,
     vscode.languages.registerCodeLensProvider({ language: 'sql' }, new RunLenses()),
-    vscode.workspace.onDidCloseTextDocument((document) => runner.endSession(document)),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => runner.endSession(uri, workbench.engines)),
+    chooser.onDidLeave(({ file, engine }) => runner.endSession(file, [engine])),
   );
   registerCommands(context, {
     runFile: async (uri?: unknown) => {

@@ -4,6 +4,7 @@ import type { Run, RunEnd } from '../../core/runs/run';
 import { runScript, type StatementState } from '../../core/sql/run-script';
 import type { Statement } from '../../core/sql/statements';
 import type { Workbench } from '../../core/workbench';
+import { nameOfFile, sessionOf } from '../engines/impact';
 
 const QUEUED: StatementState = { status: 'queued', elapsedMs: 0, rowCount: 0 };
 
@@ -13,6 +14,8 @@ export class ScriptRun {
   readonly onDidChangeStatement = this.statementChanged.event;
   readonly done: Promise<RunEnd>;
   running = true;
+  /** Why it was cancelled, if not by the user: its engine was suspended or isolated. */
+  stopReason?: string;
   private readonly states: StatementState[] = [];
   readonly name: string;
   /** Where the statements began when they were run; the document may change afterwards. */
@@ -23,20 +26,22 @@ export class ScriptRun {
 
   constructor(
     workbench: Workbench,
+    engine: string,
     readonly document: vscode.TextDocument,
     readonly statements: Statement[],
   ) {
     const { uri } = document;
-    this.name = path.posix.basename(uri.path);
+    this.name = nameOfFile(uri);
     this.starts = statements.map(({ start }) => document.positionAt(start));
     this.run = runScript(workbench, {
       title: this.name,
       statements,
       folder: uri.scheme === 'file' ? path.dirname(uri.fsPath) : workbench.root,
-      session: sessionOf(document),
+      session: sessionOf(uri),
+      engine,
       onStatement: (index, state) => this.record(index, state),
     });
-    this.done = this.run.done.finally(() => (this.running = false));
+    this.done = this.run.done.then((end) => this.finish(end));
   }
 
   /** The statement to look at: the one that is running or stopped the run, else the last that gave rows. */
@@ -89,15 +94,22 @@ export class ScriptRun {
     await Promise.all(this.states.map(async ({ result }) => result?.release()));
   }
 
+  private finish(end: RunEnd): RunEnd {
+    this.running = false;
+    if (end.status === 'cancelled' && !this.run.signal.aborted) {
+      this.stopReason = end.message;
+      this.statementChanged.fire(this.lastStarted);
+    }
+    return end;
+  }
+
   private record(index: number, state: StatementState): void {
+    const earlier = this.states[index]?.result;
+    // The statement runs again, since its cluster has died.
+    if (earlier !== state.result) void earlier?.release();
     this.states[index] = state;
     if (state.status !== 'queued' && state.status !== 'skipped') this.lastStarted = index;
     if (state.result) this.lastWithRows = index;
     this.statementChanged.fire(index);
   }
-}
-
-/** Each document keeps its own temporary tables, settings and transaction. */
-export function sessionOf(document: vscode.TextDocument): string {
-  return document.uri.toString();
 }

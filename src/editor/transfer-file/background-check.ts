@@ -8,7 +8,6 @@ import type { MysqlAddress } from '../../protocol/mysql';
 import type { TransferPreview } from '../../protocol/transfer-preview';
 import { describeProgress } from '../../protocol/wording';
 import type { Passwords } from '../connections/passwords';
-import { unlist } from '../runs/unlisted';
 
 const PROGRESS_MS = 500;
 
@@ -44,8 +43,7 @@ export async function checkQuietly(
     found.password = 'unknown';
     throw new Failure(`To compare with ${connection ?? address.host}, Lakedeck needs its password.`);
   };
-  const run = runTransfer(workbench, { spec, folder, dryRun: true, credentials, onPreview });
-  unlist(run);
+  const run = runTransfer(workbench, { spec, folder, dryRun: true, isRecorded: false, credentials, onPreview });
   signal.addEventListener('abort', () => run.cancel());
   const timer = setInterval(() => onProgress(describeProgress(run.state, Date.now())), PROGRESS_MS);
   const { status, message, details } = await run.done;

@@ -3,6 +3,7 @@ import type { RunEnd } from '../../core/runs/run';
 import type { Workbench } from '../../core/workbench';
 import { Failure } from '../../protocol/failure';
 import type { Connections } from '../connections/connections';
+import type { EngineChooser } from '../engines/engine-chooser';
 import { registerCommands } from '../shared/commands';
 import { requireTrust } from '../shared/trust';
 import { confirmRisks } from '../transfer/confirm-risks';
@@ -15,6 +16,7 @@ const VISUAL_EDITOR = 'lakedeck.transferEditor';
 export function registerTransferFiles(
   context: vscode.ExtensionContext,
   workbench: Workbench,
+  chooser: EngineChooser,
   connections: Connections,
   startTransfer: StartTransfer,
 ): void {
@@ -26,7 +28,7 @@ export function registerTransferFiles(
     },
   };
   context.subscriptions.push(
-    vscode.languages.registerCodeLensProvider({ pattern: '**/*.transfer.json' }, transferLenses),
+    vscode.languages.registerCodeLensProvider({ pattern: '**/*.transfer.json' }, transferLenses(chooser)),
     vscode.window.registerCustomEditorProvider(VISUAL_EDITOR, provider, {
       webviewOptions: { retainContextWhenHidden: true },
     }),
@@ -34,9 +36,11 @@ export function registerTransferFiles(
 
   const run = async (uri: unknown, options: { dryRun?: boolean; again?: boolean }): Promise<RunEnd> => {
     requireTrust();
-    const order = await orderOf(await vscode.workspace.openTextDocument(fileOf(uri)), workbench);
+    const file = fileOf(uri);
+    const order = await orderOf(await vscode.workspace.openTextDocument(file), workbench);
+    const engine = await chooser.forFile(file);
     if (!options.dryRun) await confirmRisks(order);
-    return startTransfer({ ...order, ...options });
+    return startTransfer({ ...order, ...options, engine });
   };
   const openWith = async (uri: unknown, editor: string): Promise<void> => {
     await vscode.commands.executeCommand('vscode.openWith', fileOf(uri), editor);

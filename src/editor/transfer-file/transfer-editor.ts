@@ -8,7 +8,6 @@ import { Failure } from '../../protocol/failure';
 import type { CheckView, TransferAction, TransferHost, TransferPage, TransferView } from '../../protocol/transfer-page';
 import type { Connections } from '../connections/connections';
 import { WRONG_PASSWORD } from '../connections/login';
-import { isUnlisted } from '../runs/unlisted';
 import { reportingErrors } from '../shared/notify';
 import { openPage, type OpenPage } from '../shared/page';
 import { inEditorWords, remediesIn, type Remedy } from '../transfer/remedies';
@@ -49,8 +48,7 @@ export class TransferEditor {
       connections.store.onDidChange(() => this.reload()),
       new vscode.Disposable(
         workbench.onEvent((event) => {
-          if (event.type === 'run-start' && event.kind === 'transfer' && !isUnlisted(event.run))
-            transfers.add(event.run);
+          if (event.type === 'run-start' && event.kind === 'transfer') transfers.add(event.run);
           // It may have made or filled the table, or been given the password.
           if (event.type === 'run-end' && transfers.delete(event.run)) this.checkAgain();
         }),

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { EngineChooser } from '../engines/engine-chooser';
 import { lensesEnabled, onDidChangeLensSetting } from '../shared/lens-setting';
 
 const LENSES = {
@@ -7,11 +8,16 @@ const LENSES = {
   '$(open-preview)\u00a0Visual Editor': 'lakedeck.openTransferEditor',
 };
 
-export const transferLenses: vscode.CodeLensProvider = {
-  onDidChangeCodeLenses: onDidChangeLensSetting,
-  provideCodeLenses: (document) =>
-    Object.entries(lensesEnabled(document) ? LENSES : {}).map(
-      ([title, command]) =>
-        new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command, arguments: [document.uri] }),
-    ),
-};
+export function transferLenses({ files }: EngineChooser): vscode.CodeLensProvider {
+  return {
+    onDidChangeCodeLenses: (listener) =>
+      vscode.Disposable.from(onDidChangeLensSetting(listener), files.onDidChange(listener)),
+    provideCodeLenses: (document) => {
+      const engine = { [`$(server-process)\u00a0Engine: ${files.of(document.uri)}`]: 'lakedeck.chooseEngine' };
+      return Object.entries(lensesEnabled(document) ? { ...LENSES, ...engine } : {}).map(
+        ([title, command]) =>
+          new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command, arguments: [document.uri] }),
+      );
+    },
+  };
+}

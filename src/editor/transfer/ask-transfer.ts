@@ -4,6 +4,7 @@ import { sameName } from '../../core/transfer/mapping';
 import type { Mode, TransferSpec } from '../../core/transfer/spec';
 import type { Connection } from '../connections/connection-store';
 import type { Connections } from '../connections/connections';
+import type { EngineChooser } from '../engines/engine-chooser';
 import { askChoice, askText, type Choice, type Frame } from '../shared/prompts';
 import { askSteps } from '../shared/steps';
 import { askSource } from './ask-source';
@@ -28,11 +29,13 @@ const NEXT_STEPS: Choice<NextStep>[] = [
 /** Asks for whatever of a transfer is not given, and what to do with it. Paths are relative to `root`. */
 export async function askTransfer(
   root: string,
+  chooser: EngineChooser,
   connections: Connections,
   given: { from?: string; connection?: Connection },
-): Promise<{ spec: TransferSpec; next: NextStep }> {
+): Promise<{ spec: TransferSpec; engine?: string; next: NextStep }> {
   let spec: TransferSpec = { from: given.from ?? '', to: '' };
   let next = 'run' as NextStep;
+  let engine: string | undefined;
   let isTable = true as boolean;
   /** Known only for a connection. */
   let tables: string[] | undefined;
@@ -75,10 +78,14 @@ export async function askTransfer(
         next = await askChoice(frame, { placeholder, choices: NEXT_STEPS });
       },
     },
+    {
+      when: () => next !== 'save' && chooser.hasChoice,
+      ask: async (frame) => (engine = await chooser.ask(frame, 'Which engine runs it?')),
+    },
   ]);
 
   if (next === 'run' && mayExist()) await confirmRisks({ spec, folder: root });
-  return { spec, next };
+  return { spec, engine, next };
 }
 
 async function askMapping(frame: Frame, value?: string): Promise<string | undefined> {

@@ -13,7 +13,7 @@ export async function confirmRisks({ spec, again, dryRun }: TransferOrder): Prom
       ? await confirm(`Replace all rows of ${target}?`, "Its present rows can't be brought back.", 'Replace')
       : await confirm(
           `Load ${from} into ${target} again?`,
-          'This run repeats a load. If a later run has finished it, the rows are loaded one more time.',
+          'If that load is still unfinished, only what is missing is loaded. If a later run has finished it, the whole source is loaded once more.',
           'Load Again',
         );
   if (!isConfirmed) throw cancellation();

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Workbench } from '../../core/workbench';
 import type { Connection } from '../connections/connection-store';
 import type { Connections } from '../connections/connections';
+import type { EngineChooser } from '../engines/engine-chooser';
 import { registerCommands } from '../shared/commands';
 import { requireTrust } from '../shared/trust';
 import { portablePath } from '../shared/workspace';
@@ -13,18 +14,19 @@ import { transferStarter, type StartTransfer } from './start-transfer';
 export function registerTransfer(
   context: vscode.ExtensionContext,
   workbench: Workbench,
+  chooser: EngineChooser,
   connections: Connections,
 ): StartTransfer {
   const { root } = workbench;
   const plans = new PlanDocuments();
   context.subscriptions.push(plans.register());
-  const startTransfer = transferStarter(workbench, connections.passwords, plans);
+  const startTransfer = transferStarter(workbench, chooser, connections.passwords, plans);
   const askAndStart = async (given: { from?: string; connection?: Connection }): Promise<void> => {
     requireTrust();
-    const { spec, next } = await askTransfer(root, connections, given);
+    const { spec, engine, next } = await askTransfer(root, chooser, connections, given);
     await (next === 'save'
       ? saveTransfer(spec, root)
-      : startTransfer({ spec, folder: root, dryRun: next === 'dryRun' }));
+      : startTransfer({ spec, folder: root, engine, dryRun: next === 'dryRun' }));
   };
   registerCommands(context, {
     transfer: (uri?: unknown) => askAndStart(uri instanceof vscode.Uri ? { from: portablePath(root, uri.fsPath) } : {}),

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { PUBLIC_ENGINE } from '../../core/engines/public-engine';
 import type { MysqlAddress } from '../../core/mysql/address';
 import { rejectedRowsPath } from '../../core/runs/history';
 import type { Run, RunEnd } from '../../core/runs/run';
@@ -7,6 +8,8 @@ import type { TransferRequest } from '../../core/transfer/run-transfer';
 import type { Workbench } from '../../core/workbench';
 import { WRONG_PASSWORD } from '../connections/login';
 import type { Passwords } from '../connections/passwords';
+import type { EngineChooser } from '../engines/engine-chooser';
+import { refusalRemedy } from '../engines/engine-looks';
 import { notify, type Actions } from '../shared/notify';
 import { clip } from '../shared/plain-text';
 import { showRunProgress } from '../shared/run-progress';
@@ -23,11 +26,17 @@ export type StartTransfer = (request: EditorTransfer) => Promise<RunEnd>;
 const LEVELS = { completed: 'info', cancelled: 'warning', failed: 'error' } as const;
 const HEADLINE_LENGTH = 400;
 
-export function transferStarter(workbench: Workbench, passwords: Passwords, plans: PlanDocuments): StartTransfer {
-  return async function startTransfer(request) {
+export function transferStarter(
+  workbench: Workbench,
+  chooser: EngineChooser,
+  passwords: Passwords,
+  plans: PlanDocuments,
+): StartTransfer {
+  return async function startTransfer(asked) {
     requireTrust();
     // With it come mysql2 and zod, which activation shouldn't pay for.
     const { runTransfer } = await import('../../core/transfer/run-transfer');
+    const request = { ...asked, engine: await chooser.existing(asked.engine ?? PUBLIC_ENGINE) };
     let askAgain: (() => Promise<unknown>) | undefined;
     const credentials = (address: MysqlAddress, connectionName?: string): Promise<MysqlAddress> => {
       // A password in the request's own URL would win over any that the user enters.
@@ -38,6 +47,7 @@ export function transferStarter(workbench: Workbench, passwords: Passwords, plan
     const run = runTransfer(workbench, { ...request, credentials });
     if (!request.dryRun) openMonitorOnceStarted(run);
     const end = await showRunProgress(run);
+    const engineRemedy = end.status === 'completed' ? undefined : refusalRemedy(run.engine);
 
     if (end.details.badLogin && askAgain) {
       announce(run, end, {
@@ -46,10 +56,10 @@ export function transferStarter(workbench: Workbench, passwords: Passwords, plan
           await startTransfer(request);
         },
       });
-    } else if (request.dryRun) {
-      if (end.status !== 'cancelled') await plans.show(run.state.start.title, inEditorWords(end.message));
-    } else {
-      announce(run, end, nextSteps(run, end, request, startTransfer));
+    } else if (request.dryRun && end.status !== 'cancelled' && !engineRemedy) {
+      await plans.show(run.state.start.title, inEditorWords(end.message));
+    } else if (!request.dryRun || !run.signal.aborted) {
+      announce(run, end, { ...engineRemedy, ...nextSteps(run, end, request, startTransfer) });
     }
     return end;
   };
