@@ -1,4 +1,5 @@
 import { open, rm } from 'node:fs/promises';
+import { throwIfCancelled } from '../core/cancel';
 import type { Result } from '../core/sql/result';
 import { Failure } from '../protocol/failure';
 import type { Cell } from '../protocol/results';
@@ -15,8 +16,9 @@ export async function collectResult(
   result: Result,
   rowCount: number,
   format: PrintFormat,
+  signal: AbortSignal,
 ): Promise<() => Promise<void>> {
-  if (format === 'table') return collectTable(result, rowCount);
+  if (format === 'table') return collectTable(result, rowCount, signal);
   const path = await result.export(format);
   const file = await open(path).catch(() => {
     throw new Failure('The rows went with their cluster.', { clusterLost: true });
@@ -24,13 +26,14 @@ export async function collectResult(
   return async () => {
     for await (const chunk of file.createReadStream({ highWaterMark: 1 << 20 })) {
       if (isReaderGone()) break;
+      throwIfCancelled(signal);
       await output(chunk as Buffer);
     }
     await rm(path, { force: true });
   };
 }
 
-async function collectTable(result: Result, rowCount: number): Promise<() => Promise<void>> {
+async function collectTable(result: Result, rowCount: number, signal: AbortSignal): Promise<() => Promise<void>> {
   const { columns } = result;
   const limit = Math.ceil(CELLS_PER_PAGE / columns.length);
   const pageAt = (offset: number): Promise<Cell[][]> => result.page({ offset, limit, clip: false });
@@ -45,6 +48,7 @@ async function collectTable(result: Result, rowCount: number): Promise<() => Pro
     );
     await output(table.heading);
     for (let offset = 0; offset < rowCount && !isReaderGone(); offset += limit) {
+      throwIfCancelled(signal);
       await output(table.lines((offset === 0 ? first : await pageAt(offset)).map(showRow)));
     }
   };

@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { Option, type Command } from 'commander';
 import pMap from 'p-map';
+import { throwIfCancelled } from '../core/cancel';
 import type { Result } from '../core/sql/result';
 import { runScript, type StatementState } from '../core/sql/run-script';
 import { splitStatements } from '../core/sql/statements';
@@ -15,6 +16,7 @@ import { isReaderGone, say } from './terminal';
 import { withWorkbench, withWorkOptions, type WorkOptions } from './workbench';
 
 const OPEN_FILES = 16;
+const TELL_OF_WAITS_EVERY_MS = 30_000;
 
 interface SqlOptions extends WorkOptions {
   execute?: string[];
@@ -43,7 +45,7 @@ export function addSqlCommand(program: Command): void {
     if (files.length === 0 && !options.execute) command.error('error: name a SQL file, or give SQL with -e');
     const typed = (options.execute ?? []).map((text) => ({ name: '-e', text, folder: process.cwd() }));
     const scripts = [...(await pMap(files, readScript, { concurrency: OPEN_FILES })), ...typed];
-    await withWorkbench(options, (workbench) => runScripts(workbench, scripts, options));
+    await withWorkbench(options, (workbench, signal) => runScripts(workbench, scripts, options, signal));
   });
 }
 
@@ -52,16 +54,26 @@ async function readScript(name: string): Promise<SqlText> {
   return { name: 'stdin', text: decodeText(await buffer(process.stdin), 'Standard input'), folder: process.cwd() };
 }
 
-async function runScripts(workbench: Workbench, scripts: SqlText[], options: SqlOptions): Promise<void> {
+async function runScripts(
+  workbench: Workbench,
+  scripts: SqlText[],
+  options: SqlOptions,
+  signal: AbortSignal,
+): Promise<void> {
   const output = new Turns();
+  let toldOfWait = -Infinity;
   const run = async ({ name, text, folder }: SqlText): Promise<string | undefined> => {
+    throwIfCancelled(signal);
     let print = (): Promise<void> => Promise.resolve();
     const collect = async (result: Result, rowCount: number): Promise<void> => {
-      print = await collectResult(result, rowCount, options.format);
+      print = await collectResult(result, rowCount, options.format, signal);
     };
     const onStatement = async (_: number, state: StatementState): Promise<void> => {
       const { status, result, rowCount, rowsChanged, elapsedMs, waitingFor } = state;
-      if (waitingFor) say(`Waiting for ${waitingFor}.`);
+      if (waitingFor && performance.now() - toldOfWait > TELL_OF_WAITS_EVERY_MS) {
+        toldOfWait = performance.now();
+        say(`Waiting for ${waitingFor}.`);
+      }
       if (status !== 'completed') return;
       if (result) await output.take(print).finally(() => result.release());
       const rows = result
@@ -85,7 +97,7 @@ async function runScripts(workbench: Workbench, scripts: SqlText[], options: Sql
   const problems: (string | undefined)[] = [];
   if (options.parallel) problems.push(...(await Promise.all(scripts.map(run))));
   else for (const script of scripts) if (!problems.some(Boolean)) problems.push(await run(script));
-  if (problems.some(Boolean)) throw new Failure(problems.filter(Boolean).join('\n'));
+  if (problems.some(Boolean)) throw new Failure([...new Set(problems)].filter(Boolean).join('\n'));
 }
 
 function placeIn(name: string, text: string, offset: number): string {

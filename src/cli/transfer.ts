@@ -2,8 +2,10 @@ import { dirname, resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { isMysqlUrl } from '../core/mysql/address';
 import { absolutePath } from '../core/sources/locations';
+import { parseMap } from '../core/transfer/mapping';
 import { runTransfer } from '../core/transfer/run-transfer';
 import { MODES, parseTransferFile, transferSchema, type TransferSpec } from '../core/transfer/spec';
+import { looksLikeUrl, WAREHOUSE } from '../core/transfer/target';
 import { validate } from '../core/workspace/json-file';
 import { readText } from '../core/workspace/text-file';
 import { Failure, messageOf } from '../protocol/failure';
@@ -29,7 +31,7 @@ export function addTransferCommand(program: Command): void {
     .option('--from <source>', 'a Parquet file, a folder or a glob')
     .option('--to <target>', 'a mysql:// URL, a connection, "warehouse", or a path')
     .option('--table <name>', 'the target table, created if absent')
-    .option('--map <fields>', "which field goes to which column: 'a|a1,b|b1'")
+    .option('--map <fields>', "which field goes to which column: 'a|a1,b|b1'", checkMap)
     .addOption(new Option('--mode <mode>', 'append by default').choices(MODES))
     .option('--key <columns>', 'the primary key of a created table, or the key that an upsert matches on')
     .option('--partition-by <columns>', 'split a folder of Parquet into key=value folders')
@@ -57,6 +59,15 @@ export function addTransferCommand(program: Command): void {
   });
 }
 
+function checkMap(text: string): string {
+  try {
+    parseMap(text);
+    return text;
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
+}
+
 function addPair(text: string, pairs: Pairs = {}): Pairs {
   const [, key, value] = /^(.+)=([^=]+)$/s.exec(text) ?? [];
   if (!key || !value) throw new InvalidArgumentError('It takes the form NAME=VALUE.');
@@ -67,8 +78,8 @@ function mergeOptions(saved: TransferSpec | undefined, options: TransferOptions,
   const given = Object.fromEntries(Object.entries(options).filter(([key]) => key in transferSchema.shape));
   const merged: Record<string, unknown> = { ...saved, ...given };
   // A path on the command line starts from the current folder, not from the file's.
-  if (saved && options.from) merged.from = absolutePath(options.from, process.cwd());
-  if (saved && options.to && !isMysqlUrl(options.to) && /[\\/.]/.test(options.to))
+  if (saved && options.from && !looksLikeUrl(options.from)) merged.from = absolutePath(options.from, process.cwd());
+  if (saved && options.to && !looksLikeUrl(options.to) && /[\\/.]/.test(options.to))
     merged.to = absolutePath(options.to, process.cwd()) + (options.to.endsWith('/') ? '/' : '');
   if (options.conf)
     merged.conf = {
@@ -83,7 +94,8 @@ function mergeOptions(saved: TransferSpec | undefined, options: TransferOptions,
   if (!merged.from || !merged.to) command.error('error: give --from and --to, or a transfer file');
   try {
     const spec = validate(transferSchema, merged, 'error');
-    if (!spec.table && isMysqlUrl(spec.to)) throw new Failure('error: name the target table with --table');
+    if (!spec.table && (isMysqlUrl(spec.to) || spec.to === WAREHOUSE))
+      throw new Failure('error: name the target table with --table');
     return spec;
   } catch (error) {
     command.error(messageOf(error));

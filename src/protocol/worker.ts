@@ -29,10 +29,12 @@ export interface StatementRequest {
   once?: { id: string; isRepeat: boolean };
 }
 
+/** What only its cluster knows of a session: nothing, temporary tables or settings, or also an open transaction. */
+export type SessionState = false | 'state' | 'transaction';
+
 export interface StatementOutcome {
   rowsChanged?: number;
-  /** The session has temporary tables, settings or a transaction, which only this cluster knows. */
-  keepsState: boolean;
+  sessionState: SessionState;
 }
 
 export type StatementReport =

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import type { DuckDBInstance } from '@duckdb/node-api';
+import type { Query } from '../core/sources/query';
 import type { Resources, WorkerOptions } from '../protocol/worker';
 import { openDuckDb, queryText, withConnection } from './duckdb';
+import { ProcessState } from './process-state';
 import { Session } from './session';
 import { Spool } from './spool';
 import { Warehouse } from './warehouse';
@@ -17,6 +19,7 @@ export class Database {
     readonly warehouse: Warehouse,
     readonly root: string,
     readonly scratch: string,
+    private readonly threads: number | undefined,
   ) {}
 
   static async open({ root, warehouseFile, scratch, resources }: WorkerOptions): Promise<Database> {
@@ -24,19 +27,27 @@ export class Database {
       temp_directory: join(scratch, 'spill'),
       ...(resources && limitsOf(resources)),
     });
-    return new Database(instance, new Warehouse(await instance.connect(), warehouseFile, scratch), root, scratch);
+    return new Database(
+      instance,
+      new Warehouse(await instance.connect(), warehouseFile, scratch),
+      root,
+      scratch,
+      resources?.threads,
+    );
   }
+
+  /** For the worker's own short queries, which no cancel concerns. */
+  private readonly query: Query = (sql) =>
+    withConnection(this.instance, new AbortController().signal, (connection) => queryText(connection, sql));
 
   async resize(resources: Resources): Promise<void> {
     const settings = Object.entries(limitsOf(resources)).map(([name, value]) => `SET ${name} = '${value}'`);
-    await withConnection(this.instance, new AbortController().signal, (connection) =>
-      queryText(connection, settings.join('; ')),
-    );
+    await this.query(settings.join('; '));
   }
 
   /** Opened on first use, which a transfer never makes. */
   spool(): Promise<Spool> {
-    return (this.openingSpool ??= Spool.open(this.scratch));
+    return (this.openingSpool ??= Spool.open(this.scratch, this.threads));
   }
 
   /**
@@ -52,7 +63,7 @@ export class Database {
   }
 
   session(id: string): Session {
-    const session = this.sessions.get(id) ?? new Session(this.instance, this.warehouse);
+    const session = this.sessions.get(id) ?? new Session(this.instance, this.warehouse, new ProcessState(this.query));
     this.sessions.set(id, session);
     return session;
   }
@@ -65,10 +76,7 @@ export class Database {
 
   /** After an internal error, DuckDB refuses everything until it is restarted. */
   async isBroken(): Promise<boolean> {
-    const probe = withConnection(this.instance, new AbortController().signal, (connection) =>
-      queryText(connection, 'SELECT 1'),
-    );
-    return probe.then(
+    return this.query('SELECT 1').then(
       () => false,
       (error: unknown) => String(error).includes('has been invalidated'),
     );

@@ -51,6 +51,22 @@ export async function interruptible<T>(
   }
 }
 
+export async function inTransaction<T>(
+  connection: DuckDBConnection,
+  begin: string,
+  work: () => T | Promise<T>,
+): Promise<T> {
+  await connection.run(begin);
+  try {
+    const value = await work();
+    await connection.run('COMMIT');
+    return value;
+  } catch (error) {
+    await connection.run('ROLLBACK').catch(() => undefined); // A failed COMMIT has rolled back already.
+    throw error;
+  }
+}
+
 export async function queryText(connection: DuckDBConnection, sql: string): Promise<TextRow[]> {
   try {
     const reader = await connection.runAndReadAll(sql);

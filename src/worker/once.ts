@@ -2,7 +2,7 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Query } from '../core/sources/query';
 import { quoteText } from '../core/sql/quote';
 import { Turns } from '../core/turns';
-import { queryText } from './duckdb';
+import { inTransaction, queryText } from './duckdb';
 
 const RECEIPTS = 'warehouse._lakedeck.statements';
 const turns = new Turns();
@@ -29,22 +29,6 @@ export function readOnly(connection: DuckDBConnection, work: () => Promise<Outco
   return inTransaction(connection, 'BEGIN READ ONLY', work);
 }
 
-async function inTransaction(
-  connection: DuckDBConnection,
-  begin: string,
-  work: () => Promise<Outcome>,
-): Promise<Outcome> {
-  await connection.run(begin);
-  try {
-    const outcome = await work();
-    await connection.run('COMMIT');
-    return outcome;
-  } catch (error) {
-    await connection.run('ROLLBACK').catch(() => undefined); // A failed COMMIT has rolled back already.
-    throw error;
-  }
-}
-
 /** What an earlier attempt at the statement did, if it committed. */
 export async function findReceipt(query: Query, id: string): Promise<Outcome | undefined> {
   const tables = await query(
@@ -58,7 +42,8 @@ export async function findReceipt(query: Query, id: string): Promise<Outcome | u
 async function prepare(connection: DuckDBConnection): Promise<void> {
   await queryText(
     connection,
-    `CREATE TABLE IF NOT EXISTS ${RECEIPTS} (id VARCHAR, rows_changed BIGINT, written TIMESTAMPTZ)`,
+    `CREATE SCHEMA IF NOT EXISTS warehouse._lakedeck;
+    CREATE TABLE IF NOT EXISTS ${RECEIPTS} (id VARCHAR, rows_changed BIGINT, written TIMESTAMPTZ)`,
   );
   if (!isPruned) await queryText(connection, `DELETE FROM ${RECEIPTS} WHERE written < now() - INTERVAL 1 DAY`);
   isPruned = true;

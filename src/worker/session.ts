@@ -1,11 +1,15 @@
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
-import { throwIfCancelled } from '../core/cancel';
+import { pause, throwIfCancelled } from '../core/cancel';
 import { Turns } from '../core/turns';
+import { WRITE_CONFLICT } from '../core/sql/write-conflict';
+import type { SessionState } from '../protocol/worker';
+import type { ProcessState } from './process-state';
 import { connectInUtc, explain, interruptible, queryText } from './duckdb';
-import type { StatementTraits } from './statement-traits';
+import type { StatementTraits } from '../core/sql/statement-traits';
 import type { Access, Lease, Warehouse } from './warehouse';
 
 const NEEDS_WRITE = /"warehouse"+ .* in read-only mode/;
+const MAX_CONFLICTS = 50;
 
 export interface SessionWork<T> {
   traits: StatementTraits;
@@ -29,10 +33,11 @@ export class Session {
   constructor(
     private readonly instance: DuckDBInstance,
     private readonly warehouse: Warehouse,
+    private readonly processState: ProcessState,
   ) {}
 
-  get keepsState(): boolean {
-    return this.hasState || this.transaction !== undefined;
+  get state(): SessionState {
+    return this.transaction ? 'transaction' : this.hasState && 'state';
   }
 
   /**
@@ -53,13 +58,10 @@ export class Session {
         try {
           return await this.runWith(undefined, work);
         } catch (error) {
-          if (!/^(Catalog|Binder)$/.test(explain(error).kind ?? '')) throw error;
+          if (!/Catalog|Binder|Extension|Autoload/i.test(explain(error).kind ?? '')) throw error;
         }
       }
-      return this.runWith('read', work).catch((error: unknown) => {
-        if (NEEDS_WRITE.test(explain(error).message)) return this.runWith('write', work);
-        throw error;
-      });
+      return this.runInWarehouse(work);
     });
   }
 
@@ -68,8 +70,24 @@ export class Session {
     return this.turns.take(async () => {
       this.connection?.closeSync();
       await this.transaction?.release();
+      await this.processState.undo();
       return this.transaction !== undefined;
     });
+  }
+
+  /** Writers in other processes wait for each other. Those in one would fail instead, so the loser goes again. */
+  private async runInWarehouse<T>(work: SessionWork<T>): Promise<T> {
+    let access: Access = 'read';
+    for (let conflicts = 0; ;) {
+      try {
+        return await this.runWith(access, work);
+      } catch (error) {
+        const { message } = explain(error);
+        if (access === 'read' && NEEDS_WRITE.test(message)) access = 'write';
+        else if (this.transaction || !WRITE_CONFLICT.test(message) || ++conflicts > MAX_CONFLICTS) throw error;
+        else await pause(Math.random() * 10 * conflicts, work.signal);
+      }
+    }
   }
 
   private async runWith<T>(
@@ -82,9 +100,14 @@ export class Session {
       const database = lease ? 'warehouse' : 'memory';
       if (this.database !== database && this.database !== 'chosen by the user')
         await connection.run(`USE ${(this.database = database)}`);
-      const value = await interruptible(connection, signal, () => execute(connection, access));
+      const run = (): Promise<T> => interruptible(connection, signal, () => execute(connection, access));
+      const value = await (traits.changesProcess ? this.processState.track(run) : run());
       if (traits.begins) this.transaction = lease;
-      if (traits.setsSearchPath) this.database = 'chosen by the user';
+      if (traits.setsSearchPath) {
+        // After a reset, DuckDB is back at its in-memory database, where a new table would be lost.
+        const [[path] = []] = await queryText(connection, "SELECT current_setting('search_path')");
+        this.database = path ? 'chosen by the user' : 'memory';
+      }
       if (traits.definesFunction) await this.warehouse.noteFunctions(connection);
       this.hasState ||= traits.keepsState;
       this.ownsProfiler ||= traits.profiles;

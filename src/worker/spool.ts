@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import {
   DuckDBTypeId,
   type DuckDBConnection,
+  type DuckDBDataChunk,
   type DuckDBInstance,
   type DuckDBResult,
   type DuckDBType,
@@ -19,12 +20,12 @@ import {
   type PageRequest,
   type ResultColumn,
 } from '../protocol/results';
-import type { StatementReport } from '../protocol/worker';
-import { openDuckDb, queryText } from './duckdb';
+import type { StatementReport, TextRow } from '../protocol/worker';
+import { inTransaction, openDuckDb, queryText } from './duckdb';
+import { BASE_MEMORY_MB, SpoolMemory } from './spool-memory';
 
-const BASE_MEMORY_MB = 256;
-/** DuckDB keeps blocks in memory for each column that it appends to. */
-const MEMORY_MB_PER_COLUMN = 2;
+/** One of DuckDB's row groups. */
+const BATCH_ROWS = 122_880;
 const REPORT_EVERY_MS = 200;
 const NUMERIC = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|BIGNUM|DECIMAL\(\d+, ?\d+\))$/;
 
@@ -42,17 +43,18 @@ interface Spooled {
 export class Spool {
   private readonly results = new Map<string, Spooled>();
   private tablesMade = 0;
-  private memoryMb = BASE_MEMORY_MB;
+  private readonly memory = new SpoolMemory();
 
   private constructor(
     private readonly instance: DuckDBInstance,
     private readonly scratch: string,
   ) {}
 
-  static async open(scratch: string): Promise<Spool> {
+  static async open(scratch: string, threads: number | undefined): Promise<Spool> {
     const instance = await openDuckDb({
       memory_limit: `${BASE_MEMORY_MB}MB`,
       temp_directory: join(scratch, 'results'),
+      ...(threads && { threads: String(threads) }),
     });
     return new Spool(instance, scratch);
   }
@@ -72,17 +74,21 @@ export class Spool {
     const table = `result_${++this.tablesMade}`;
     let chunk = await result.fetchChunk();
     await this.using(timeZone, async (connection) => {
-      await this.makeRoom(connection, columns.length);
+      await this.memory.makeRoomFor(connection, columns.length);
       await queryText(
         connection,
         `CREATE TABLE ${table} (${types.map((type, place) => `c${place} ${type}`).join(', ')})`,
       );
       this.results.set(id, { table, columns, timeZone });
-      const appender = await connection.createAppender(table);
-      let rowCount = 0;
+      let [rowCount, batchRows] = [0, 0];
+      let batch: DuckDBDataChunk[] = [];
       let reportedAt: number | undefined;
+      const store = async (): Promise<void> => {
+        await this.memory.growingFor(connection, () => append(connection, table, batch));
+        [rowCount, batchRows, batch] = [rowCount + batchRows, 0, []];
+      };
       const publish = async (): Promise<void> => {
-        appender.flushSync();
+        await store();
         if (reportedAt !== undefined) report({ type: 'row-count', rowCount });
         else
           report({
@@ -93,18 +99,14 @@ export class Spool {
           });
         reportedAt = performance.now();
       };
-      try {
-        for (; chunk?.rowCount; chunk = await result.fetchChunk()) {
-          appender.appendDataChunk(chunk);
-          rowCount += chunk.rowCount;
-          if (reportedAt === undefined || performance.now() - reportedAt > REPORT_EVERY_MS) await publish();
-          throwIfCancelled(signal);
-        }
-        await publish();
-      } finally {
-        appender.clear();
-        appender.closeSync();
+      for (; chunk?.rowCount; chunk = await result.fetchChunk()) {
+        batch.push(chunk);
+        batchRows += chunk.rowCount;
+        if (reportedAt === undefined || performance.now() - reportedAt > REPORT_EVERY_MS) await publish();
+        else if (batchRows >= BATCH_ROWS) await store();
+        throwIfCancelled(signal);
       }
+      await publish();
     });
   }
 
@@ -116,7 +118,7 @@ export class Spool {
     const texts = places.map((place) => floatText(`c${place}`, columns[place]?.type ?? ''));
     const fields = clip ? texts.flatMap((text) => [`left(${text}, ${GRID_CELL_LENGTH})`, `length(${text})`]) : texts;
     const sql = `SELECT ${fields.join(', ')} FROM ${table} WHERE rowid >= ${offset} AND rowid < ${offset + limit}`;
-    const rows = await this.using(timeZone, (connection) => queryText(connection, sql));
+    const rows = await this.read(timeZone, sql);
     if (!clip) return rows;
     return rows.map((row) =>
       places.map((_, place) => {
@@ -129,14 +131,18 @@ export class Spool {
   async export(id: string, format: ExportFormat): Promise<string> {
     const { table, columns, timeZone } = this.find(id);
     const path = join(this.scratch, `${randomUUID()}.${format}`);
-    await this.using(timeZone, (connection) => queryText(connection, exportSql(table, columns, format, path)));
+    await this.read(timeZone, exportSql(table, columns, format, path));
     return path;
   }
 
   async release(id: string): Promise<void> {
     const result = this.results.get(id);
     this.results.delete(id);
-    if (result) await this.using('UTC', (connection) => queryText(connection, `DROP TABLE ${result.table}`));
+    if (!result) return;
+    await this.using('UTC', async (connection) => {
+      await queryText(connection, `DROP TABLE ${result.table}`);
+      if (this.results.size === 0) await this.memory.reset(connection);
+    });
   }
 
   private find(id: string): Spooled {
@@ -145,9 +151,8 @@ export class Spool {
     return result;
   }
 
-  private async makeRoom(connection: DuckDBConnection, columnCount: number): Promise<void> {
-    const needed = columnCount * MEMORY_MB_PER_COLUMN;
-    if (needed > this.memoryMb) await connection.run(`SET memory_limit = '${(this.memoryMb = needed)}MB'`);
+  private read(timeZone: string, sql: string): Promise<TextRow[]> {
+    return this.using(timeZone, (connection) => this.memory.growingFor(connection, () => queryText(connection, sql)));
   }
 
   private async using<T>(timeZone: string, work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
@@ -158,6 +163,19 @@ export class Spool {
     } finally {
       connection.closeSync();
     }
+  }
+}
+
+async function append(connection: DuckDBConnection, table: string, chunks: DuckDBDataChunk[]): Promise<void> {
+  const appender = await connection.createAppender(table);
+  try {
+    await inTransaction(connection, 'BEGIN', () => {
+      for (const chunk of chunks) appender.appendDataChunk(chunk);
+      appender.flushSync();
+    });
+  } finally {
+    appender.clear();
+    appender.closeSync();
   }
 }
 

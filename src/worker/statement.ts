@@ -1,12 +1,13 @@
 import { ResultReturnType, StatementType, type DuckDBConnection } from '@duckdb/node-api';
+import type { Query } from '../core/sources/query';
 import { Sources } from '../core/sources/sources';
 import { resolvePaths, type ResolvedSql } from '../core/sql/resolve-paths';
 import { Failure } from '../protocol/failure';
 import type { OutputOf, StatementReport, StatementRequest } from '../protocol/worker';
 import type { Call } from './call';
-import { explain, queryText } from './duckdb';
+import { explain, queryText, withConnection } from './duckdb';
 import { findReceipt, readOnly, writeOnce } from './once';
-import { traitsOf } from './statement-traits';
+import { traitsOf } from '../core/sql/statement-traits';
 import type { Access } from './warehouse';
 import { runInWarehouse } from './warehouse-work';
 
@@ -18,7 +19,10 @@ export async function runStatement(
   const { database, signal } = call;
   const report = (update: StatementReport): void => void call.report(update);
   if (request.sql.includes('\0')) throw new Failure('The statement holds a NUL character. Write it as chr(0).');
-  const resolved = await resolvePaths(request.sql, [request.folder, database.root], new Sources(call.query));
+  // Finding a file's types is Lakedeck's own affair, and not part of what the statement scans.
+  const unmetered: Query = (sql) =>
+    withConnection(database.instance, signal, (connection) => queryText(connection, sql));
+  const resolved = await resolvePaths(request.sql, [request.folder, database.root], new Sources(unmetered));
   const spool = await database.spool();
 
   const { once } = request;
@@ -32,7 +36,12 @@ export async function runStatement(
       (sql) => runInWarehouse({ access: 'read', statements: [sql] }, { ...call, report: () => Promise.resolve() }),
       once.id,
     );
-    if (receipt) return { ...receipt, keepsState: false };
+    if (receipt && /\breturning\b/i.test(request.sql)) {
+      throw new Failure(
+        'The statement took effect, but the rows that it returned went with its cluster. Don’t run it again.',
+      );
+    }
+    if (receipt) return { ...receipt, sessionState: false };
   }
 
   const stream = async (connection: DuckDBConnection, timeZone: string): Promise<{ rowsChanged?: number }> => {
@@ -54,14 +63,14 @@ export async function runStatement(
   ): Promise<{ rowsChanged?: number }> => {
     const timeZone = (await queryText(connection, "SELECT current_setting('TimeZone')").catch(() => ['UTC'])).join();
     const run = (): ReturnType<typeof stream> => stream(connection, timeZone);
-    if (once && access && traits.changesData)
+    if (once && access && traits.changesData && !traits.keepsState)
       return access === 'write' ? writeOnce(connection, once.id, run) : readOnly(connection, run);
     return traits.scans && !session.ownsProfiler ? call.scans.measure(connection, run) : run();
   };
   const outcome = await session.run({ traits, signal, onWait, execute }).catch((error: unknown) => {
     throw error instanceof Failure ? error : located(error, resolved);
   });
-  return { ...outcome, keepsState: session.keepsState };
+  return { ...outcome, sessionState: session.state };
 }
 
 function located(error: unknown, resolved: ResolvedSql): Failure {

@@ -105,9 +105,7 @@ export class Warehouse {
   /** Renaming a folder is atomic and never overwrites, so no process sees a half-made file, and the first one wins. */
   private async create(): Promise<void> {
     const draft = await mkdtemp(join(this.scratch, 'warehouse-'));
-    await this.run(
-      `ATTACH ${quoteText(join(draft, basename(this.file)))} AS warehouse; CREATE SCHEMA warehouse._lakedeck; DETACH warehouse`,
-    );
+    await this.run(`ATTACH ${quoteText(join(draft, basename(this.file)))} AS warehouse; DETACH warehouse`);
     await rename(draft, dirname(this.file)).catch((error: unknown) => {
       if (!existsSync(this.file)) throw error;
     });

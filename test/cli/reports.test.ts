@@ -52,7 +52,7 @@ describe('lakedeck engines, usage and runs', () => {
     const { stdout } = await lakedeck(['usage'], { cwd });
     assert.match(
       stdout,
-      /public +1 +34\.0 MB +\$0\.00015\nbig +32 +\$704\.00\nTotal: \$704\.00 of a budget of \$700\.00\. An estimate .* Nobody is charged/,
+      /big +32 +\$704\.00\npublic +1 +34\.0 MB +\$0\.00015\nTotal: \$704\.00 of a budget of \$700\.00\. An estimate .* Nobody is charged/,
     );
     assert.match((await lakedeck(['runs'], { cwd })).stdout, /sql +-e +public +completed .* Ran 1 statement/);
   });

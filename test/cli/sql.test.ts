@@ -88,6 +88,16 @@ describe('lakedeck sql', () => {
     );
   });
 
+  it('runs no further file after Ctrl+C, even while it only prints', async () => {
+    const cwd = folderWith({});
+    const { child, finished } = spawnLakedeck(['sql', '-e', 'FROM range(2000000)', '-e', 'CREATE TABLE t (a INT)'], {
+      cwd,
+    });
+    child.stdout.once('data', () => child.kill('SIGINT'));
+    assert.equal((await finished).code, 1);
+    assert.equal((await lakedeck(['sql', '-e', 'SHOW TABLES', '--format', 'csv'], { cwd })).stdout, 'name\n');
+  });
+
   it('says that a transaction left open is rolled back', async () => {
     const cwd = folderWith({});
     const { code, stderr } = await lakedeck(['sql', '-e', 'BEGIN; CREATE TABLE t (a INT)'], { cwd });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { lakedeck } from '../support/cli';
 import { folderWith } from '../support/folders';
@@ -12,6 +12,8 @@ describe('lakedeck transfer, called wrongly', () => {
   const calls = {
     '--from a': /give --from and --to/,
     '--from a --to mysql://u@127.0.0.1/d': /--table/,
+    '--from a --to warehouse': /--table/,
+    '--from a --to b.csv --map a|b|c': /no mapping/,
     '--from a --to b.csv --mode merge': /Allowed choices/,
     '--from a --to b.csv --conf spark.task.maxFailures=0': /from 1 up/,
     '--from a --to b.csv --conf spark.sql.files.maxPartitionBytes=big': /expected a size/,
@@ -24,6 +26,24 @@ describe('lakedeck transfer, called wrongly', () => {
       const { code, stderr } = await lakedeck(['transfer', ...args.split(' ')]);
       assert.equal(code, 2);
       assert.match(stderr, message);
+    });
+  }
+});
+
+describe('lakedeck transfer, with a database’s address in another form', () => {
+  const calls = [
+    ['--to', 'mysql+pymysql://a:SECRET@127.0.0.1:1/shop'],
+    ['--to', 'jdbc:mysql://127.0.0.1:1/shop?user=a&password=SECRET'],
+    ['--to', 'a:SECRET@127.0.0.1/shop'],
+    ['--to', 'localhost:3306/shop'],
+    ['--from', 'mysql://a:SECRET@127.0.0.1:1/shop'],
+  ];
+  for (const args of calls) {
+    it(`refuses ${args.join(' ')}, and keeps no password`, async () => {
+      const cwd = folderWith({ 'a.transfer.json': JSON.stringify({ from: abc, to: 'warehouse', table: 't' }) });
+      const { code, stderr } = await lakedeck(['transfer', 'a.transfer.json', ...args, '--events', 'e.jsonl'], { cwd });
+      assert.deepEqual([code, readdirSync(cwd)], [1, ['.lakedeck', 'a.transfer.json', 'e.jsonl']]);
+      assert.doesNotMatch(stderr + readFileSync(path.join(cwd, 'e.jsonl'), 'utf8'), /SECRET/);
     });
   }
 });

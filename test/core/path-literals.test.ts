@@ -14,6 +14,9 @@ describe('Finding paths in SQL', () => {
     "FROM read_csv('a.csv', delim = ',', names = ['x', 'y'])": ['read a.csv'],
     "FROM read_parquet(['a', 'b'], filename = 'f')": ['read a', 'read b'],
     "COPY (FROM 'a.csv') TO 'b.csv' (DELIMITER ';')": ['table a.csv', 'write b.csv'],
+    "SELECT 'abc' GLOB ('a*') FROM read_kind('a.doc'), read_parquet('data/' || 'a.parquet'), glob('*.csv')": [
+      'read *.csv',
+    ],
     "COPY t FROM 'a.csv'": ['read a.csv'],
     "ATTACH 'other.duckdb' AS other": ['write other.duckdb'],
     "ATTACH ':memory:' AS scratch": [],

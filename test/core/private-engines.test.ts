@@ -97,7 +97,7 @@ describe('Private engines, on real processes', () => {
       await result.page({ offset: 0, limit: 1, clip: true });
     };
     const { run } = workbench.script('INSERT INTO t VALUES (1) RETURNING n', { engine: 'etl', collect });
-    assert.equal((await run.done).status, 'completed');
+    assert.match((await run.done).message, /took effect, but the rows that it returned went/);
     assert.deepEqual(
       [run.state.stages.get('statements').tasks[0].attempts.length, await onEtl('FROM t')],
       [2, [['1']]],
@@ -132,6 +132,41 @@ describe('Private engines, on real processes', () => {
     await eventually(() => assert.equal(readdirSync(path.join(workbench.state.path, 'scratch')).length, 2));
   });
 
+  it('gets through more transactions and conflicting writes than it has slots', async () => {
+    await define({ clusters: 2, maxConcurrency: 2 });
+    await onEtl('CREATE TABLE t (n INT); CREATE TABLE counter AS SELECT 0 AS n');
+    const all = (count, sql) => Promise.all(Array.from({ length: count }, () => onEtl(sql)));
+    await all(100, 'BEGIN; INSERT INTO t VALUES (1); COMMIT');
+    await all(20, 'CREATE TABLE IF NOT EXISTS z (n INT); UPDATE counter SET n = n + 1');
+    assert.deepEqual(await onEtl('SELECT n, (SELECT count(*) FROM t) FROM counter'), [['20', '100']]);
+  });
+
+  it('does not write a folder a second time after its cluster has died', async () => {
+    await define({});
+    const sql = "COPY (FROM range(1000000000)) TO 'o' (FORMAT csv, FILE_SIZE_BYTES '1MB', FILENAME_PATTERN '{uuid}')";
+    const { run } = workbench.script(sql, { engine: 'etl' });
+    await eventually(() => assert.ok(readdirSync(path.join(workbench.root, 'o')).length > 0));
+    process.kill(engine().clusters[0].pid, 'SIGKILL');
+    assert.match((await run.done).message, /died .* may be incomplete/);
+  });
+
+  it('takes a script’s settings and attached databases back when it ends', async () => {
+    await define({});
+    const script =
+      "ATTACH 'x.duckdb' AS x; SET threads = 7; SET default_order = 'desc'; FROM range(2) ORDER BY 1 LIMIT 1";
+    for (let again = 0; again < 2; again++) assert.deepEqual(await onEtl(script), [['1']]);
+    assert.deepEqual(await onEtl("SELECT range, current_setting('threads') FROM range(2) ORDER BY 1 LIMIT 1"), [
+      ['0', '1'],
+    ]);
+  });
+
+  it('is not woken by the rest of a script that a suspend has come into', async () => {
+    await define({});
+    const onStatement = (index, { status }) => (index === 0 && status === 'completed' ? engine().suspend() : undefined);
+    const { message } = await workbench.script('SELECT 1; SELECT 2', { engine: 'etl', onStatement }).run.done;
+    assert.deepEqual([message, engine().status], ['The engine etl was suspended.', 'suspended']);
+  });
+
   it('lets queries on files and writes to tables pass each other', async () => {
     await define({});
     const { run, states } = workbench.script(ENDLESS, { engine: 'etl' });
@@ -158,6 +193,9 @@ describe('Private engines, on real processes', () => {
       "FROM query('FROM u')": '1',
       "SELECT count(*) FROM information_schema.tables WHERE table_name = 'u'": '1',
       'USE s; FROM t': '1',
+      'USE s; RESET search_path; CREATE TABLE kept AS SELECT 2; CREATE MACRO host(x) AS 3; SELECT 1': '1',
+      'FROM kept': '2',
+      "SELECT host('a')": '3',
       'CREATE MACRO reverse(x) AS 42; SELECT 1': '1',
       "SELECT reverse('ab')": '42',
     };

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { listRunIds, readRun } from '../../src/core/runs/history';
@@ -94,6 +94,15 @@ describe('Running SQL', () => {
       await states[0].result.release();
     });
   }
+
+  it('exports a result whose rows are too wide for the spool’s usual memory', async () => {
+    const { run, states } = workbench.script('SELECT repeat(md5(i::TEXT), 64) AS s FROM range(150000) t(i)');
+    await run.done;
+    const file = await states[0].result.export('csv');
+    assert.equal(statSync(file).size, 2 + 150_000 * 2049);
+    rmSync(file);
+    await states[0].result.release();
+  });
 
   it('shows the first rows of an endless result, and keeps them after a cancel', async () => {
     const { run, states } = workbench.script('FROM range(1000000000000); SELECT 2');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { folderWith } from '../support/folders';
 import { fixtures, useWorkbench } from '../support/workbench';
@@ -94,6 +94,7 @@ describe('Reading files by path', () => {
     'a table format’s folder': [{ 'd/_delta_log/0.json': '{}', 'd/a.parquet': '' }, /Delta Lake/],
     'mixed formats': [{ 'd/a.csv': 'a\n1', 'd/b.json': '{}' }, /more than one format, such as a.csv and b.json/],
     'CSV rows that would be skipped as a title': [{ 'd/a.csv': `a,b\n1,2\n${'3,4,5\n'.repeat(9)}` }, /up to line 2/],
+    'another table format’s folder': [{ 'd/.hoodie/x': '', 'd/k=1/a.parquet': '' }, /Hudi/],
     'an empty file': [{ 'd/a.parquet': '' }, /a\.parquet as Parquet: it is empty/],
     'a file that is cut short': [
       { 'd/a.parquet': 'PAR1 and then nothing more' },
@@ -104,6 +105,28 @@ describe('Reading files by path', () => {
   for (const [name, [files, message]] of Object.entries(refusals)) {
     it(`refuses ${name}`, () => assert.rejects(read('d', folderWith(files)), message));
   }
+
+  it('keeps partitions whose values look like temporary files, and refuses a file linked twice', async () => {
+    const folder = folderWith({});
+    await parquet(folder, 'd/f=b.tmp/a.parquet', 'SELECT 1');
+    await parquet(folder, 'd/f=b.tmp/c.parquet.tmp', 'SELECT 2');
+    assert.deepEqual(await read('d', folder), [['1', 'b.tmp']]);
+    symlinkSync('f=b.tmp', path.join(folder, 'd/latest'));
+    await assert.rejects(read('d', folder), /the same file, through a link/);
+  });
+
+  it('keeps an empty CSV text apart from NULL, and passes over files without rows', async () => {
+    const folder = folderWith({ 'd/1.csv': 'n,s\n"1",""\n"",\n', 'd/2.csv': 'n,s\n', 'd/3.csv': '' });
+    assert.deepEqual(await workbench.sql("SELECT * REPLACE (n + 1 AS n) FROM 'd'", { folder }), [
+      ['2', ''],
+      [null, null],
+    ]);
+  });
+
+  it('keeps a long JSON number in a key that also has text', async () => {
+    const [, [number]] = await typed('a.jsonl', '{"a":1.23456789012345678901}\n{"a":"x"}\n');
+    assert.match(number, /1\.23456789012345678901/);
+  });
 
   it('looks past the first rows of a CSV file', async () => {
     assert.deepEqual(await workbench.sql("SELECT count(*), min(qty) FROM 'late-fraction.csv'", { folder: fixtures }), [

@@ -28,7 +28,7 @@ describe('Usage', () => {
       queueTimeLimitSeconds: 0,
     };
     const engines = await new SimulatedEngines().configure(etl);
-    assert.equal(formatDollars((await usageOf(engines, { engines: { etl } })).cost), '$704.00');
+    assert.equal(formatDollars((await usageOf(engines)).cost), '$704.00');
     for (let task = 0; task < 5; task++) engines.submit(HOUR);
     await engines.clock.advance(2 * HOUR);
     assert.equal(formatDollars((await usageOf(engines)).cost), '$706.40');

@@ -1,3 +1,4 @@
+import type { SessionState } from '../../protocol/worker';
 import type { Clock } from '../clock';
 import type { Compute } from './compute';
 import type { Ticket } from './queue';
@@ -10,8 +11,8 @@ const RESULT_HOLD_MS = 5 * 60_000;
 export class Cluster {
   elastic = false;
   readonly tasks = new Set<Ticket>();
-  /** The sessions that have run here, and whether each has state that no other cluster knows. */
-  readonly sessions = new Map<string, boolean>();
+  /** The sessions that have run here, and what of each no other cluster knows. */
+  readonly sessions = new Map<string, SessionState>();
   readonly startedAt: number;
   hasRun = false;
   hasFinishedTask = false;
@@ -44,6 +45,10 @@ export class Cluster {
   get keepsSession(): boolean {
     for (const hasState of this.sessions.values()) if (hasState) return true;
     return false;
+  }
+
+  get hasOpenTransaction(): boolean {
+    return [...this.sessions.values()].includes('transaction');
   }
 
   /** Until then, neither scale-in nor idleness ends it. */

@@ -7,6 +7,7 @@ import { Turns } from '../turns';
 import type { BudgetGuard } from '../usage/budget-guard';
 import { appendEngineEvent } from '../usage/engine-logs';
 import { Meter } from '../usage/meter';
+import { subscriptions } from '../usage/tally';
 import type { Config } from '../workspace/config';
 import type { StateFolder } from '../workspace/state-folder';
 import type { Compute } from './compute';
@@ -91,6 +92,7 @@ export class EngineManager {
         managed.endSchedule?.();
         managed.endSchedule = settings.schedule && followSchedule(managed.engine, settings.schedule);
       }
+      for (const event of subscriptions(config, clock.now())) this.record(event);
       this.changes.emit();
       await pruneActivity(state, clock.now());
     });

@@ -29,6 +29,8 @@ export class Engine {
   readonly events = new Emitter<ClusterEvent | ScaleEvent>();
   /** Its status, clusters or load may have changed. */
   readonly changes = new Emitter<void>();
+  /** It has been stopped under its runs, which must not wake it with their next task. */
+  readonly stops = new Emitter<Error>();
   /** The bytes that each completed task has read. */
   readonly completions = new Emitter<number>();
   private readonly fleet: Fleet;
@@ -188,9 +190,14 @@ export class Engine {
   private shutDown(trigger: 'suspend' | 'isolate', cause: Error, reason?: string): void {
     this.batch(() => {
       for (const ticket of [...this.queue, ...this.clusters.flatMap(({ tasks }) => [...tasks])]) ticket.abort(cause);
-      this.fire(trigger, reason);
-      for (const cluster of this.clusters) cluster.apply(trigger, reason);
+      this.stops.emit(cause);
+      this.goDown(trigger, reason);
     });
+  }
+
+  private goDown(trigger: 'suspend' | 'isolate', reason?: string): void {
+    this.fire(trigger, reason);
+    for (const cluster of this.clusters) cluster.apply(trigger, reason);
   }
 
   private fire(trigger: Trigger, reason?: string): void {
@@ -309,7 +316,7 @@ export class Engine {
       ...this.clusters.map(({ heldUntil }) => heldUntil),
     );
     if (now < due) return due;
-    void this.suspend(`It was idle for ${formatDuration(now - this.idleSince)}.`);
+    this.goDown('suspend', `It was idle for ${formatDuration(now - this.idleSince)}.`);
     return Infinity;
   }
 

@@ -79,7 +79,8 @@ export class Fleet {
     const surplus = excess > 0 ? dispensable.slice(-excess) : [];
     for (const cluster of up) {
       cluster.isSurplus = surplus.includes(cluster);
-      const isAsConfigured = !cluster.isSurplus && cluster.cus === settings.size;
+      // It must go on taking tasks while a transaction is open, since others may be waiting for that to end.
+      const isAsConfigured = cluster.hasOpenTransaction || (!cluster.isSurplus && cluster.cus === settings.size);
       if (!isAsConfigured) cluster.apply('reconfigure');
       const isChanging = cluster.status === 'changing configuration' && !cluster.isResizing;
       if (cluster.isSurplus && cluster.activeTasks === 0)

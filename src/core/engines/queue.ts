@@ -58,7 +58,10 @@ export class Queue implements Iterable<Ticket> {
     const hasRoom = (cluster: Cluster, { bulk }: Ticket): boolean =>
       cluster.activeTasks < slots && (!bulk || [...cluster.tasks].filter((task) => task.bulk).length < bulkSlots);
     for (const ticket of this.lanes.bound) {
-      if (ticket.home?.status === 'running' && hasRoom(ticket.home, ticket)) this.grant(ticket, ticket.home);
+      const { home, session = '' } = ticket;
+      // The tasks that fill the slots may be waiting for this very transaction to end.
+      if (home?.status === 'running' && (home.sessions.get(session) === 'transaction' || hasRoom(home, ticket)))
+        this.grant(ticket, home);
     }
     for (const lane of [this.lanes.queries, this.lanes.bulk]) {
       for (const ticket of lane) {

@@ -42,6 +42,8 @@ export class Run {
   readonly signal = this.cancelling.signal;
   private hurrying = new AbortController();
   private log: RunLog | undefined;
+  /** Why its engine has stopped under it, if it has. */
+  stoppedBy: Error | undefined;
 
   constructor(
     { isRecorded = true, ...header }: RunHeader,
@@ -101,6 +103,7 @@ export class Run {
     const unsubscribe = this.engine.events.on((event) => {
       if (event.type === 'cluster') this.publish(event);
     });
+    const unsubscribeFromStops = this.engine.stops.on((cause) => (this.stoppedBy = cause));
     let end: RunEnd;
     try {
       if (this.isRecorded) this.log = new RunLog(join(this.folder.ensure('runs'), `${this.id}.jsonl`));
@@ -111,6 +114,7 @@ export class Run {
       end = { status: details.cancelled ? 'cancelled' : 'failed', message: messageOf(error), details };
     }
     unsubscribe();
+    unsubscribeFromStops();
     this.record({ type: 'run-end', status: end.status, message: end.message });
     this.log?.close();
     return end;

@@ -51,6 +51,7 @@ export class Stage {
       const event = { type: 'task', stage: this.id, task, attempt } as const;
       run.record({ ...event, status: 'queued' });
       try {
+        if (run.stoppedBy) throw run.stoppedBy;
         const value = await run.engine.schedule(
           { run: run.id, label, bulk: options.bulk, session: options.session, avoid },
           signal,

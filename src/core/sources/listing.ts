@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { open, readdir, stat } from 'node:fs/promises';
+import { open, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import pMap from 'p-map';
 import picomatch from 'picomatch';
@@ -11,8 +11,8 @@ import { absolutePath, formatByName, splitGlob } from './locations';
 const MAX_FILES = 1_000_000;
 export const OPEN_FILES = 16;
 
-/** What Spark, Hive and Hadoop skip: markers, checksums, and work in progress. `_k=1` is a partition all the same. */
-export const HIDDEN_NAME = String.raw`\.[^/]*|_[^/=]*|[^/]*(\._COPYING_|\.tmp|\.inprogress|_\$folder\$)`;
+/** What Spark, Hive and Hadoop skip: markers, checksums, and work in progress. `_k=1` and `f=a.tmp` are partitions all the same. */
+export const HIDDEN_NAME = String.raw`\.[^/]*|_[^/=]*|[^/=]*(\._COPYING_|\.tmp|\.inprogress|_\$folder\$)`;
 const HIDDEN = new RegExp(`^(${HIDDEN_NAME})$`);
 const HIVE_DATA_NAME = /^(part-|\d+_\d+)[^.]*$/;
 /** Their folders keep the files of earlier versions, which would read as doubled rows. */
@@ -55,6 +55,12 @@ export async function listSource(location: string): Promise<Listing> {
   if (!existsSync(start)) throw new Failure(`There is no file or folder ${location}.`);
   const isFile = (await stat(start)).isFile();
   const base = isFile ? dirname(start) : start;
+  // A partition's folder is as much part of the table as the whole.
+  for (let folder = base; !isFile && basename(folder).includes('=');) {
+    folder = dirname(folder);
+    for (const marker of ['_delta_log', '.hoodie'])
+      if (existsSync(join(folder, marker))) refuseTableFormat(folder, marker);
+  }
   const names = isFile ? [basename(start)] : await walk(base, pattern);
   const found = await pMap(names, (name) => inspect(base, name), { concurrency: OPEN_FILES });
   const formats = [...new Set(found.flatMap(({ format }) => format ?? []))];
@@ -70,7 +76,10 @@ export async function listSource(location: string): Promise<Listing> {
       `${location} holds files of more than one format, such as ${examples}. Choose with a glob, such as **/*.parquet.`,
     );
   }
-  return { location, format, base, files: found.filter((file) => isFile || file.format) };
+  // Spark writes an empty text file for a partition without rows; an empty Parquet file is a broken one.
+  const files = found.filter((file) => isFile || (file.format && (file.size > 0 || format === 'parquet')));
+  if (files.length === 0) throw new Failure(`The files of ${location} are empty.`);
+  return { location, format, base, files };
 }
 
 async function inspect(base: string, name: string): Promise<ListedFile & { format?: SourceFormat }> {
@@ -96,25 +105,42 @@ async function startsAsParquet(path: string): Promise<boolean> {
   }
 }
 
+function refuseTableFormat(folder: string, entry: string): void {
+  const format = TABLE_FORMATS.find(([, marker]) => marker.test(entry))?.[0];
+  if (!format) return;
+  throw new Failure(
+    `${folder} belongs to a ${format} table, whose files may hold deleted rows. Export the table to plain Parquet first.`,
+  );
+}
+
+/** A link such as `latest`, beside what it points to, would give each row twice. */
+async function refuseRepeats(base: string, names: string[]): Promise<void> {
+  const seen = new Map<string, string>();
+  for (const name of names) {
+    const real = await realpath(join(base, name)).catch(() => name); // A broken link is named when it is read.
+    const other = seen.get(real);
+    if (other)
+      throw new Failure(`In ${base}, ${other} and ${name} are the same file, through a link. Choose one with a glob.`);
+    seen.set(real, name);
+  }
+}
+
 // Glob libraries pass over a folder that they can't read, which here would lose its rows without a word.
 async function walk(base: string, pattern = '**'): Promise<string[]> {
   const matches = picomatch(pattern, { dot: true, noextglob: true });
   const maxDepth = pattern.includes('**') ? Infinity : pattern.split('/').length;
   const names: string[] = [];
+  const links = new Set<string>();
   const visit = async (prefix: string, depth: number): Promise<void> => {
     const folder = join(base, prefix);
     const entries = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
       throw new Failure(`Can't read the folder ${folder}: ${messageOf(error)}`);
     });
     for (const entry of entries) {
-      const tableFormat = TABLE_FORMATS.find(([, marker]) => marker.test(entry.name))?.[0];
-      if (tableFormat && pattern === '**') {
-        throw new Failure(
-          `${folder} belongs to a ${tableFormat} table, whose files may hold deleted rows. Export the table to plain Parquet first.`,
-        );
-      }
+      refuseTableFormat(folder, entry.name);
       if (HIDDEN.test(entry.name)) continue;
       const name = prefix + entry.name;
+      if (entry.isSymbolicLink()) links.add(name);
       const target = entry.isSymbolicLink() && existsSync(join(base, name)) ? await stat(join(base, name)) : entry;
       if (target.isDirectory()) {
         if (depth < maxDepth) await visit(`${name}/`, depth + 1);
@@ -124,6 +150,7 @@ async function walk(base: string, pattern = '**'): Promise<string[]> {
     }
   };
   await visit('', 1);
+  if (links.size > 0) await refuseRepeats(base, names);
   const padded = (name: string): string => name.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
   return names
     .map((name) => `${padded(name)}\0${name}`)

@@ -26,6 +26,12 @@ export class Sources {
     }
     const source = await this.described(parquetCache, listing, describeParquet);
     if (!live || listing.files[0]?.path === location) return parquetRelation(source);
+    const guarded = source.columns.find((column) => column.guarded);
+    if (guarded) {
+      throw new Failure(
+        `A view can't check that column ${guarded.name} of these files is read exactly. Make a table of them, or use read_parquet(…).`,
+      );
+    }
     const { glob, where, partitions } = liveFiles(listing, source.columns.slice(source.layouts[0]?.expressions.length));
     const read = `read_parquet(${glob}, union_by_name = true, hive_partitioning = false)`;
     return `(SELECT ${['*', ...partitions].join(', ')} FROM ${read}${where})`;

@@ -20,22 +20,38 @@ const CSV_OPTIONS = `all_varchar = true, quote = '"', escape = '"', comment = ''
 const LONG_NUMBER = String.raw`-?\d[\d.]{15,}(?:[eE][-+]?\d+)?`;
 
 export async function csvReader(query: Query, paths: string[]): Promise<TextReader> {
-  for (const path of paths) await refuseSkippedRows(query, path);
+  const headed: boolean[] = [];
+  for (const path of paths) headed.push(await sniff(query, path));
+  // A file of one line gives DuckDB nothing to tell a header by.
+  const header = headed.includes(true) && paths.length > 1 ? await sharedHeader(query, paths, headed) : '';
+  // Uniting columns reads each file once more.
+  const single = paths.length === 1 ? fileList(paths) : undefined;
   const read = (files: string): string =>
-    `read_csv(${files}, ${CSV_OPTIONS}, union_by_name = true, hive_partitioning = false)`;
+    `read_csv(${files}, ${CSV_OPTIONS}, allow_quoted_nulls = false, union_by_name = ${files !== single}, hive_partitioning = false${header})`;
   const columns = await describeColumns(query, `FROM ${read(fileList(paths))}`);
   return { read, columns, untyped: columns };
 }
 
-/** DuckDB takes any first lines that are narrower than the rest for a title, and skips them. */
-async function refuseSkippedRows(query: Query, path: string): Promise<void> {
+async function sharedHeader(query: Query, paths: string[], headed: boolean[]): Promise<string> {
+  for (const path of paths.filter((_, place) => !headed[place])) {
+    const rows = await query(`FROM read_csv(${fileList([path])}, ${CSV_OPTIONS}, header = true) LIMIT 1`);
+    if (rows.length > 0)
+      throw new Failure(`${path} seems to have no header row, and other files have one. Read them apart.`);
+  }
+  return ', header = true';
+}
+
+/** Tells whether a file has a header. DuckDB takes any first lines that are narrower than the rest for a title. */
+async function sniff(query: Query, path: string): Promise<boolean> {
   const file = quoteText(literalPath(path));
-  const [[skipped, separator] = []] = await query(`SELECT SkipRows, Delimiter FROM sniff_csv(${file}, ${CSV_OPTIONS})`);
-  if (!separator || Number(skipped) === 0) return;
+  const [[skipped, separator, hasHeader] = []] = await query(
+    `SELECT SkipRows, Delimiter, HasHeader FROM sniff_csv(${file}, ${CSV_OPTIONS})`,
+  );
+  if (!separator || Number(skipped) === 0) return hasHeader === 'true';
   const asLines = `columns = {'line': 'VARCHAR'}, auto_detect = false, header = false, delim = chr(1), quote = '', strict_mode = false`;
   const lines = await query(`SELECT line FROM read_csv(${file}, ${asLines}) LIMIT ${Number(skipped)}`);
   const isRow = ([line]: TextRow): boolean => (line ?? '').split(separator).filter((field) => field.trim()).length > 1;
-  if (!lines.some(isRow)) return;
+  if (!lines.some(isRow)) return hasHeader === 'true';
   throw new Failure(
     `The lines of ${path} up to line ${skipped ?? ''} have another number of fields than the rest. ` +
       `If they are a title, read the file with read_csv('…', skip = ${skipped ?? ''}); if they are rows, with null_padding = true.`,
@@ -68,7 +84,7 @@ function asText({ name, type }: SourceColumn, types: RegExp): SourceColumn {
 }
 
 async function columnsThatRound(query: Query, files: string, columns: SourceColumn[]): Promise<SourceColumn[]> {
-  const withDoubles = columns.filter((column) => asText(column, /DOUBLE/).type !== column.type);
+  const withDoubles = columns.filter((column) => asText(column, /DOUBLE|JSON/).type !== column.type);
   const hasRecords = columns.length > 1 || columns[0]?.name !== 'json';
   if (withDoubles.length === 0 || !hasRecords) return [];
   const tests = withDoubles.map(({ name }) => {

@@ -20,7 +20,12 @@ export async function describeText(query: Query, listing: Listing): Promise<Text
   const { read, columns, untyped } =
     listing.format === 'csv' ? await csvReader(query, paths) : await jsonReader(query, paths);
   const names = untyped.map(({ name }) => quoteName(name));
-  const typed = await typeTextColumns(query, read(files), names);
+  // Where every field is quoted, "" is a missing number; only in text is it a value.
+  const typed = await typeTextColumns(
+    query,
+    read(files),
+    names.map((name) => `nullif(${name}, '')`),
+  );
   const typedByName = new Map(names.map((name, place) => [name, typed[place]]));
   const select = (form: 'sql' | 'guardedSql'): string[] =>
     columns.map(({ name }) => quoteName(name)).map((name) => `${typedByName.get(name)?.[form] ?? name} AS ${name}`);

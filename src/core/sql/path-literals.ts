@@ -16,7 +16,8 @@ export interface PathLiteral {
 }
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
-const READER = /^(read_\w+|parquet_\w+|sniff_csv|glob)$/;
+const READER =
+  /^(read_((csv|(nd)?json(_objects)?)(_auto)?|parquet|text|blob|duckdb)|parquet_(scan|schema|bloom_probe|((file|full|kv)_)?metadata)|sniff_csv|glob)$/;
 const BEFORE_TABLE = words('from join using pivot unpivot');
 const DESCRIBES = words('describe desc show summarize');
 const AFTER_TABLES = words(
@@ -60,7 +61,8 @@ export function findPathLiterals(sql: string): PathLiteral[] {
     if (DESCRIBES.has(before)) return 'described';
     if (BEFORE_TABLE.has(before) ? isClause(index - 1) : /^[,(:]$/.test(before) && scope.listsTables) return 'table';
     const isArgument = scope.listsPaths ? /^[[,]$/.test(before) : before === '(' && READER.test(scope.opener);
-    return isArgument ? 'read' : undefined;
+    // 'data/' || name is computed, and so is left to DuckDB.
+    return isArgument && /^[,)\]]$/.test(wordAt(index + 1)) ? 'read' : undefined;
   };
 
   tokens.forEach((token, index) => {
@@ -68,7 +70,10 @@ export function findPathLiterals(sql: string): PathLiteral[] {
     if (/^[([{]$/.test(word)) {
       const listsPaths = word === '[' && wordAt(index - 1) === '(' && READER.test(scope.opener);
       outer.push(scope);
-      const opener = wordAt(index - 1);
+      // After a value, GLOB is the operator.
+      const isOperator =
+        wordAt(index - 1) === 'glob' && !(scope.listsTables && /^(from|join|,)$/.test(wordAt(index - 2)));
+      const opener = isOperator ? '' : wordAt(index - 1);
       const groupsTables = word === '(' && scope.listsTables && /^(from|join|,|\()$/.test(opener);
       scope = { opener, listsTables: groupsTables, listsPaths };
     } else if (/^[)\]}]$/.test(word)) {

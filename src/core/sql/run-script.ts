@@ -5,12 +5,11 @@ import type { Run } from '../runs/run';
 import { Stage, type Attempt } from '../runs/stage';
 import type { Workbench } from '../workbench';
 import { Result } from './result';
+import { traitsOf } from './statement-traits';
 import type { Statement } from './statements';
 
 /** On a private engine, a statement whose cluster dies runs again on another. */
 const ATTEMPTS = 4;
-/** It adds to files, which no receipt could cover. */
-const APPENDS_TO_FILES = /^copy\b.*\bappend\b/is;
 
 export interface StatementState {
   status: 'queued' | 'running' | 'completed' | 'failed' | 'cancelled' | 'skipped';
@@ -95,7 +94,8 @@ async function runStatement(
     };
     startedAt = performance.now();
     void update({ status: 'running', result: undefined, rowCount: 0, waitingFor: undefined });
-    const isRepeatable = !run.engine.isPublic && !hadState && !APPENDS_TO_FILES.test(statement.text);
+    const traits = traitsOf(statement.text);
+    const isRepeatable = !run.engine.isPublic && !hadState && traits.isRepeatable;
     const once = isRepeatable ? { id, isRepeat: attempt.number > 1 } : undefined;
     try {
       const outcome = await attempt.perform(
@@ -103,13 +103,14 @@ async function runStatement(
         { session, sql: statement.text, folder: script.folder, result: id, once },
         onReport,
       );
-      cluster.sessions.set(session, outcome.keepsState);
+      cluster.sessions.set(session, outcome.sessionState);
       attempt.progress(outcome.rowsChanged ?? state.rowCount, 0);
       if (state.result) await script.collect?.(state.result, state.rowCount);
       return outcome.rowsChanged;
     } catch (error) {
       if (isRepeatable || !detailsOf(error).clusterLost) throw error;
-      throw new Failure(`${messageOf(error)} ${run.engine.takeLostSession(session) ?? ''}`.trim());
+      const partDone = traits.isRepeatable ? undefined : 'What the statement wrote may be incomplete.';
+      throw new Failure([messageOf(error), run.engine.takeLostSession(session), partDone].filter(Boolean).join(' '));
     }
   };
 

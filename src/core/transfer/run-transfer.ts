@@ -11,7 +11,7 @@ import { transferToFiles } from './local/files';
 import { transferToWarehouse } from './local/warehouse';
 import { mapFields } from './mapping';
 import type { TransferSpec } from './spec';
-import { resolveTarget, withoutPassword, type TargetLookup } from './target';
+import { looksLikeUrl, resolveTarget, withoutPassword, type TargetLookup } from './target';
 
 /** A transfer as a run's log keeps it, for starting it again. */
 export interface TransferOrder {
@@ -33,7 +33,7 @@ export interface TransferRequest extends TransferOrder, Pick<TargetLookup, 'cred
 export function runTransfer(workbench: Workbench, request: TransferRequest): Run {
   const { spec, folder, engine, again = false, dryRun = false, isRecorded } = request;
   const order: TransferOrder = { spec: withoutPassword(spec), folder, engine, again, dryRun };
-  const title = `${dryRun ? 'Dry run: ' : ''}${basename(spec.from)} → ${spec.table ?? basename(order.spec.to)}`;
+  const title = `${dryRun ? 'Dry run: ' : ''}${basename(order.spec.from)} → ${spec.table ?? basename(order.spec.to)}`;
   let found: TransferPreview = {};
   const preview = (more: TransferPreview): void => request.onPreview?.((found = { ...found, ...more }));
 
@@ -59,7 +59,7 @@ export function runTransfer(workbench: Workbench, request: TransferRequest): Run
 
 /** The ledger knows files by path, so a link to a source must not look like another source. */
 function sourceLocation(from: string, folder: string): string {
-  if (/^\w\w+:\/\//.test(from)) throw new Failure('A source is a local file, folder or glob, not a URL.');
+  if (looksLikeUrl(from)) throw new Failure('A source is a local file, folder or glob, not a URL.');
   const { base, pattern = '' } = splitGlob(absolutePath(from, folder));
   return join(existsSync(base) ? realpathSync(base) : base, pattern);
 }

@@ -46,7 +46,7 @@ export async function resolveTarget(
   };
   if (isMysqlUrl(to)) return { kind: 'mysql', table: table(), address: await credentials(parseAddress(to, folder)) };
   if (to === WAREHOUSE) return { kind: 'warehouse', table: table() };
-  if (/:\/\/|:.*@/.test(to)) throw new Failure("A target's URL starts with mysql://.");
+  if (looksLikeUrl(to)) throw new Failure("A target's URL starts with mysql://.");
 
   const given = urlOf?.(to);
   if (given) return { kind: 'mysql', table: table(), address: await credentials(parseAddress(given, root), to) };
@@ -65,6 +65,11 @@ export async function resolveTarget(
       `There is no connection "${to}". The names are: ${known}. For a folder of Parquet, write ./${to}.`,
     );
   }
+  if (spec.table ?? spec.key) {
+    throw new Failure(
+      'The target is a path, which has no table or key. A database is a connection’s name or a mysql:// URL.',
+    );
+  }
   const format = /[\\/]$/.test(to) ? 'folder' : FORMATS[extname(to).toLowerCase()];
   if (!format)
     throw new Failure(
@@ -73,9 +78,18 @@ export async function resolveTarget(
   return { kind: 'files', path: absolutePath(to, folder), format };
 }
 
-/** The spec as a log may hold it. */
+/** The spec as a log may hold it, also when it is a wrong one. */
 export function withoutPassword(spec: TransferSpec): TransferSpec {
-  const [, scheme = '', user = '', rest] = /^(\w+:\/\/|(?!\w+:\/\/))([^:/]*):.*(@.*)$/s.exec(spec.to) ?? [];
-  const to = rest ? scheme + user + rest : spec.to;
-  return { ...spec, to: to.replace(/([?&]p(?:ass(?:word)?|wd)=).*/is, '$1') };
+  return { ...spec, from: redact(spec.from), to: redact(spec.to) };
+}
+
+/** Whether the text is meant as a server's address, in any form, and not as a path. */
+export function looksLikeUrl(text: string): boolean {
+  return /:\/\/|^[^\\/:]+:(?![\\/]).*@/s.test(text);
+}
+
+function redact(text: string): string {
+  if (!looksLikeUrl(text)) return text;
+  const [, start = '', rest] = /^((?:[^/]*:\/\/|(?![^/]*:\/\/))[^:/]*):.*(@.*)$/s.exec(text) ?? [];
+  return (rest ? start + rest : text).replace(/([?&;]p(?:ass(?:word)?|wd)=).*/is, '$1');
 }

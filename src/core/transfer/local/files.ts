@@ -5,7 +5,7 @@ import { Failure } from '../../../protocol/failure';
 import type { SourceColumn } from '../../../protocol/source';
 import type { Attempt } from '../../runs/stage';
 import { formatByName, literalPath, readablePath } from '../../sources/locations';
-import { countRows, scanSql, wholeFiles } from '../../sources/parquet-scan';
+import { countRows, groupedByLayout, scanSql, wholeFiles } from '../../sources/parquet-scan';
 import { exportFields, exportSql } from '../../sql/export-sql';
 import { quoteName, quoteText } from '../../sql/quote';
 import { describeFields, describeSource, loadedSummary, moveStep, step, type Transfer } from '../context';
@@ -51,7 +51,7 @@ export async function transferToFiles(transfer: Transfer, target: FileTarget): P
     name: field.target,
     type: field.source.type.replace(/^U?HUGEINT$/, 'DECIMAL(38,0)'),
   }));
-  const relation = `(SELECT ${fields.map(({ sql }, place) => `${sql}::${columns[place]?.type ?? ''} AS c${place}`).join(', ')} FROM ${scanSql(source, wholeFiles(source))})`;
+  const relation = `(SELECT ${fields.map(({ sql }, place) => `${sql}::${columns[place]?.type ?? ''} AS c${place}`).join(', ')} FROM ${scanSql(source, groupedByLayout(source))})`;
   const draft = besidePath(path, 'new');
   try {
     await moveStep(transfer, rows, async (attempt) => {

@@ -33,6 +33,7 @@ export async function readWarehouseLedger(query: Query, table: string): Promise<
     loads,
     has: (series) => loads.some((load) => load.series === series),
     record: (load, commit, { forget }) => [
+      'CREATE SCHEMA IF NOT EXISTS warehouse._lakedeck',
       `CREATE TABLE IF NOT EXISTS ${LOADS} (table_name VARCHAR, seq BIGINT, record VARCHAR, committed VARCHAR, PRIMARY KEY (table_name, seq))`,
       `SELECT error('${OVERTAKEN}') FROM ${LOADS} WHERE table_name = ${name} AND seq > ${last}`,
       `INSERT INTO ${LOADS} VALUES (${name}, ${last + 1}, ${quoteText(JSON.stringify(load))}, ${quoteText(JSON.stringify(commit))})`,

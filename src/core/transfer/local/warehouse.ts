@@ -2,9 +2,10 @@ import { Failure, messageOf } from '../../../protocol/failure';
 import type { Piece } from '../../../protocol/source';
 import type { TextRow } from '../../../protocol/worker';
 import type { Attempt } from '../../runs/stage';
-import { countRows, scanSql, wholeFiles } from '../../sources/parquet-scan';
+import { countRows, groupedByLayout, scanSql, wholeFiles } from '../../sources/parquet-scan';
 import type { Query } from '../../sources/query';
 import { quoteName } from '../../sql/quote';
+import { WRITE_CONFLICT } from '../../sql/write-conflict';
 import {
   alreadyLoaded,
   describeFields,
@@ -22,14 +23,17 @@ import { presenceSql, readPresence, verdict, type Presence } from '../presence';
 import { OVERTAKEN, readWarehouseLedger } from './warehouse-ledger';
 import { WarehouseTable } from './warehouse-table';
 
+const MAX_CONFLICTS = 3;
+
 /** Loads a table of the workspace's warehouse, with its ledger entry, in one transaction. */
 export async function transferToWarehouse(transfer: Transfer, name: string): Promise<string> {
-  for (;;) {
+  for (let conflicts = 0; ;) {
     try {
       return await planAndLoad(transfer, name);
     } catch (error) {
       // What is outstanding may have changed, so it is decided anew.
-      if (!messageOf(error).includes(OVERTAKEN)) throw error;
+      const isConflict = WRITE_CONFLICT.test(messageOf(error)) && ++conflicts <= MAX_CONFLICTS;
+      if (!isConflict && !messageOf(error).includes(OVERTAKEN)) throw error;
     }
   }
 }
@@ -81,9 +85,18 @@ async function planAndLoad(transfer: Transfer, name: string): Promise<string> {
       return { table, ledger, outstanding };
     },
   );
-  const { pieces, skipped } = outstanding;
+  const pieces = groupedByLayout(source, outstanding.pieces);
   const rows = countRows(pieces);
-  if (rows === 0 && skipped > 0) return alreadyLoaded(transfer, skipped, name);
+  const verify = async (): Promise<string[]> => {
+    if (!spec.verify || transfer.dryRun || (rows === 0 && mode === 'incremental')) return [];
+    const compared = rows > 0 ? pieces : wholeFiles(source);
+    const presence = await step(transfer, 'verify', 'Verifying', (attempt) =>
+      findPresent(reader(attempt), transfer, table, compared, table.fields),
+    );
+    return [verdict(presence, name)];
+  };
+  if (rows === 0 && outstanding.skipped > 0)
+    return [alreadyLoaded(transfer, outstanding.skipped, name), ...(await verify())].join('\n');
   transfer.preview({
     fields: table.fields.map(({ source, target, type, change }) => ({
       source: source.name,
@@ -121,13 +134,7 @@ async function planAndLoad(transfer: Transfer, name: string): Promise<string> {
       ...(rows > 0 ? [insertSql(transfer, table, pieces)] : []),
     ]);
   });
-  const verify = async (attempt: Attempt): Promise<string> =>
-    verdict(
-      await findPresent(reader(attempt), transfer, table, rows > 0 ? pieces : wholeFiles(source), table.fields),
-      name,
-    );
-  const verified = spec.verify ? [await step(transfer, 'verify', 'Verifying', verify)] : [];
-  return [loadedSummary(transfer, rows, name), ...verified].join('\n');
+  return [loadedSummary(transfer, rows, name), ...(await verify())].join('\n');
 }
 
 function insertSql({ source, mode }: Transfer, table: WarehouseTable, pieces: Piece[]): string {
