@@ -1,6 +1,6 @@
 import type { ScaleEvent } from './engine-events';
 import type { ClusterStatus } from './events';
-import type { EngineHistory, UsageReport } from './usage';
+import type { EngineHistory, LoadPoint, UsageReport } from './usage';
 
 /** The icons are codicons. */
 export const STATUS_LOOKS: Record<ClusterStatus, { label: string; icon: string }> = {
@@ -30,8 +30,14 @@ export const DASHBOARD_ACTIONS = {
 export type DashboardAction = keyof typeof DASHBOARD_ACTIONS;
 export type EngineAction = Exclude<DashboardAction, 'setBudget' | 'editRates'>;
 
+export interface PlottedLoad extends LoadPoint {
+  /** Of the slots in use. Its peak can't be had from the peaks of the others. */
+  percent: number;
+}
+
 /** `load` and `cost` begin at `from` and end at `to`, so their last points are the present. */
-export interface EngineFigures extends Pick<EngineHistory, 'load' | 'cost'> {
+export interface EngineFigures extends Pick<EngineHistory, 'cost'> {
+  load: PlottedLoad[];
   engine: string;
   isPublic: boolean;
   /** In this window. */

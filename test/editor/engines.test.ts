@@ -146,7 +146,7 @@ describe('private engines in the installed extension', () => {
     await showsText(screen.cell(0, 0), 'second');
     await screen.treeItem(/etl-3.*elastic.*held by rows on screen/).waitFor();
     await editor.runCommand('Lakedeck: Clear Results');
-    await screen.treeItem(/1\. SELECT.*a\.sql/).click();
+    await screen.treeItem('a.sql: 1. SELECT').click();
     await screen.sheet.getByText('engine etl').waitFor();
   });
 
@@ -157,7 +157,7 @@ describe('private engines in the installed extension', () => {
     await screen.page.locator('.squiggly-error').waitFor();
     const line = good.split('\n').findIndex((text) => text.includes('"size"')) + 1;
     await screen.page.getByText(new RegExp(`Ln ${line}, Col \\d+ \\(1 selected\\)`)).waitFor();
-    await screen.treeItem(/1\. SELECT.*a\.sql/).waitFor();
+    await screen.treeItem('a.sql: 1. SELECT').waitFor();
     await editor.screenshot('engines-broken-file');
     writeFileSync(configFile(), good);
     await screen.treeItem('lakedeck.json has an error').waitFor({ state: 'hidden' });
@@ -167,7 +167,7 @@ describe('private engines in the installed extension', () => {
     writeFileSync(configFile(), configText().replace('"maxConcurrency": 1', '"maxConcurrency": 5'));
     await screen.treeItem(/etl-2.*1\/5/).waitFor();
     await screen.treeItem('etl-3').waitFor({ state: 'hidden' });
-    await screen.treeItem(/1\. SELECT.*a\.sql/).click();
+    await screen.treeItem('a.sql: 1. SELECT').click();
     await screen.sheet.getByText('engine etl').waitFor();
     await screenshotInBothThemes('engines-scaled');
   });
@@ -203,6 +203,7 @@ describe('private engines in the installed extension', () => {
     await screenshotInBothThemes('dashboard');
     await screen.sheet.getByRole('button', { name: '7 days' }).press('Enter');
     await screen.sheet.getByRole('button', { name: '7 days', pressed: true }).waitFor();
+    await screen.sheet.getByRole('img', { name: 'Load: 0% now, at most 100%' }).waitFor();
     await screen.sheet.getByRole('img', { name: 'Clusters: 0 now, at most 2' }).waitFor();
   });
 
@@ -219,6 +220,15 @@ describe('private engines in the installed extension', () => {
     assert.ok(budget > 5 && budget < 5.1, `${budget} should be what was spent, and 5 more`);
   });
 
+  it('prices past usage by an edited rate card', async () => {
+    await screen.sheet.getByLabel('Engine', { exact: true }).selectOption('public');
+    await showsText(tile('Counted as'), '34.0 MB');
+    await screen.sheet.getByRole('button', { name: 'Edit Rate Card…' }).click();
+    await setTo('Least MB a task', 'The least that a task', '100');
+    await screen.pick(SETTING, 'Save');
+    await showsText(tile('Counted as'), '100.0 MB');
+  });
+
   it('runs a transfer file on the engine of its lens', async () => {
     await editor.openFile('copy.transfer.json');
     await screen.lens('Engine: public').click();
@@ -226,6 +236,46 @@ describe('private engines in the installed extension', () => {
     await screen.lens('Engine: etl').waitFor();
     await screen.lens('Run').click();
     await screen.sheet.getByText(/Completed.*engine etl/).waitFor();
+  });
+
+  it('lists queued tasks, and asks before a lower budget stops them', async () => {
+    writeFileSync(configFile(), configText().replace(/("elasticClusters":) 1(.*"maxConcurrency":) 5/s, '$1 0$2 1'));
+    await engine('Running · 1 cluster').waitFor();
+    await editor.openFile('a.sql');
+    await editor.runCommand('Lakedeck: Run File');
+    await screen.treeItem('a.sql: 1. SELECT').waitFor();
+    await editor.runCommand('Lakedeck: Transfer Data…');
+    await screen.pick('What to load?', 'in.parquet', 'in.parquet');
+    await screen.pick('Where to?', 'File or folder');
+    await screen.answer('The path to write', 'later.csv');
+    await screen.answer('Field mapping', '');
+    await screen.pick('Ready', 'Run');
+    await screen.pick('Which engine runs it?', 'etl');
+    await screen.treeItem(/Queue.*1 queued/).waitFor();
+    await editor.screenshot('engines-queue');
+    await editor.runCommand('Lakedeck: Set Budget…');
+    await screen.answer('The budget, in dollars', '0');
+    await dialog('This stops 1 running task and 1 queued.').waitFor();
+    await screen.clickInDialog('Isolate');
+    await screen.notification('The engine etl is isolated').getByRole('button', { name: 'Top Up…' }).waitFor();
+  });
+
+  it('resumes the stopped transfer on another engine', async () => {
+    await screen.chooseFromMenu(screen.treeItem(/later\.csv.*Cancelled/), 'Resume on Engine…');
+    await screen.pick('Which engine loads the rest?', 'public');
+    await screen.sheet.getByText(/Completed.*engine public/).waitFor();
+    assert.equal(readFileSync(path.join(folder, 'later.csv'), 'utf8'), 'range\n0\n1\n2\n');
+    await editor.runCommand('Notifications: Clear All Notifications');
+  });
+
+  it('keeps the engine of an untitled file when it is saved', async () => {
+    await editor.runCommand('Lakedeck: New SQL Query');
+    await switchEngine('public', 'etl');
+    await screen.setText('SELECT 7');
+    await editor.runCommand('File: Save');
+    await screen.chooseFile('Save As', path.join(folder, 'new.sql'));
+    await screen.page.locator('.tab.active', { hasText: 'new.sql' }).waitFor();
+    await statusItem('etl').waitFor();
   });
 
   it('remembers a file’s engine through a rename and a restart', async () => {

@@ -113,7 +113,7 @@ describe('the Runs tree and the monitor in the installed extension', () => {
     await editor.screenshot('monitor-cancelled');
     assert.deepEqual(await database.query('SELECT COUNT(*) FROM gated'), [['1000']]);
     await database.query('DELETE FROM gate');
-    await screen.chooseFromMenu(run(/gated.*Cancelled/), 'Resume');
+    await screen.chooseFromMenu(run(/gated.*Cancelled/), /^Resume$/);
     await shows('Skipped 1,000 rows');
     assert.deepEqual(await database.query('SELECT COUNT(*), COUNT(DISTINCT id) FROM gated'), [['2000', '2000']]);
   });

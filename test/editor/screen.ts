@@ -11,7 +11,9 @@ export class Screen {
 
   constructor(readonly editor: Editor) {
     this.page = editor.page;
-    this.results = editor.webview();
+    this.results = this.page
+      .frameLocator('iframe.webview.ready[src*="purpose=webviewView"]:visible')
+      .frameLocator('#active-frame');
     this.prompt = this.page.locator('.quick-input-widget');
   }
 
@@ -57,12 +59,12 @@ export class Screen {
     return this.page.locator('.part.sidebar .monaco-list-row', { hasText: text });
   }
 
-  async chooseFromMenu(item: Locator, label: string): Promise<void> {
+  async chooseFromMenu(item: Locator, label: string | RegExp): Promise<void> {
     await item.click({ button: 'right' });
     await this.clickMenuItem(label);
   }
 
-  async clickMenuItem(label: string): Promise<void> {
+  async clickMenuItem(label: string | RegExp): Promise<void> {
     // A menu ignores a click that comes right after it opens.
     await this.page.getByRole('menuitem', { name: label }).click({ delay: 200 });
   }

@@ -22,6 +22,8 @@ describe('running SQL in the installed extension', () => {
     screen = new Screen(editor);
     pageErrors = screen.watchPageErrors();
     await editor.openFile('report.sql');
+    // The editor drops its pending request for lenses when it loses the focus.
+    await screen.lens('Run').waitFor();
     await editor.runCommand('View: Show Lakedeck');
   });
 

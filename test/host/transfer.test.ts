@@ -35,7 +35,13 @@ function secretsWith(address: MysqlAddress, password: string | undefined): vscod
   after(() => workbench.dispose());
 
   function transfer(to: string, password: string | undefined) {
-    const start = transferStarter(workbench, new Passwords(secretsWith(address, password)), new PlanDocuments());
+    const chooser = { existing: async (engine: string) => engine };
+    const start = transferStarter(
+      workbench,
+      chooser,
+      new Passwords(secretsWith(address, password)),
+      new PlanDocuments(),
+    );
     return start({ spec: { from: 'ids.parquet', to, table: 'ids' }, folder: workbench.root });
   }
 

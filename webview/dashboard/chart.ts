@@ -51,8 +51,8 @@ function plot({ series, from, to, pointedAt }: Scene, width: number): Element {
   const peak = Math.max(...points.map(({ value }) => value));
   const steps = { x: ({ time }: { time: number }) => new Date(time), y: 'value', curve: 'step-after' } as const;
   const timeOf = ({ time }: ScaleEvent): Date => new Date(time);
-  const tick: Intl.DateTimeFormatOptions =
-    to - from > DAY_MS ? { month: 'short', day: 'numeric' } : { hour: 'numeric', minute: '2-digit' };
+  const spansDays = to - from > DAY_MS;
+  const tick: Intl.DateTimeFormatOptions = spansDays ? { weekday: 'short' } : { hour: 'numeric', minute: '2-digit' };
   const tips = [
     ...points.map(({ time, value }) => ({ time, value, text: `${formatTime(time)}: ${format(value)}` })),
     ...decisions.map((each) => ({
@@ -73,7 +73,7 @@ function plot({ series, from, to, pointedAt }: Scene, width: number): Element {
     x: {
       type: 'time',
       domain: [from, to],
-      ticks: Math.min(5, width / PIXELS_PER_TICK),
+      ticks: spansDays ? 'day' : Math.min(5, width / PIXELS_PER_TICK),
       tickSize: 3,
       tickFormat: (time: Date) => time.toLocaleString(undefined, tick),
     },
@@ -102,7 +102,7 @@ function plot({ series, from, to, pointedAt }: Scene, width: number): Element {
       Plot.tip(
         // A decision's reason goes before the bare number of the same moment.
         tips.filter(({ time }, place) => place >= points.length || !explained.has(Math.round(time / 1000))),
-        Plot.pointerX({ x: steps.x, y: 'value', title: 'text', lineWidth: 28, stroke: 'var(--line)' }),
+        Plot.pointerX({ x: steps.x, y: 'value', title: 'text', lineWidth: 28, lineHeight: 1.3, stroke: 'var(--line)' }),
       ),
     ],
   });

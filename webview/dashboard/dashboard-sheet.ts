@@ -15,7 +15,7 @@ import { button, icon, primaryButton } from '../shared/controls';
 import { tile } from '../shared/tiles';
 import { Chart } from './chart';
 import { decisionKey, decisionList } from './decisions';
-import { chartsOf, loadPercent } from './series';
+import { chartsOf } from './series';
 import { usageSection } from './usage';
 
 /** The whole page: one engine's status, charts and decisions, and the workspace's usage. */
@@ -61,7 +61,7 @@ export class DashboardSheet {
   ): TemplateResult {
     const { engine, engines, status, reason, shape, elsewhere, actions } = view;
     const { label, icon: name } = STATUS_LOOKS[status];
-    const facts = [reason ? `${label}: ${reason}` : label, shape];
+    const facts = [label, shape];
     if (elsewhere > 0)
       facts.push(`also up in ${elsewhere} other ${elsewhere === 1 ? 'window or command' : 'windows or commands'}`);
     const choose = (event: Event): void => void this.host.choose({ engine: (event.target as HTMLSelectElement).value });
@@ -71,6 +71,7 @@ export class DashboardSheet {
         <div class="titles">
           <h1 class="clipped">${engine}</h1>
           <div class="quiet" role="status">${facts.join(' · ')}</div>
+          ${reason === undefined ? nothing : html`<div class="quiet">${reason}</div>`}
         </div>
         <div class="buttons">
           <select aria-label="Engine" @change=${choose}>
@@ -107,12 +108,12 @@ export class DashboardSheet {
 }
 
 function presentLoad({ load }: DashboardView): TemplateResult {
-  const { clusters = 0, capacity = 0, running = 0, queued = 0 } = load.at(-1) ?? {};
+  const { clusters = 0, capacity = 0, running = 0, queued = 0, percent = 0 } = load.at(-1) ?? {};
   return html`
     <dl class="tiles" aria-label="Now">
       ${tile('Clusters', formatCount(clusters))}
       ${tile('Running', formatCount(running), `of ${formatCount(capacity)} slots`)}
-      ${tile('Queued', formatCount(queued))} ${tile('Load', `${loadPercent({ running, capacity })}%`)}
+      ${tile('Queued', formatCount(queued))} ${tile('Load', `${percent}%`)}
     </dl>
   `;
 }

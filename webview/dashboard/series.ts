@@ -1,6 +1,6 @@
-import type { EngineFigures } from '../../src/protocol/dashboard-page';
+import type { EngineFigures, PlottedLoad } from '../../src/protocol/dashboard-page';
 import type { ScaleEvent } from '../../src/protocol/engine-events';
-import { formatDollars, type LoadPoint } from '../../src/protocol/usage';
+import { formatDollars } from '../../src/protocol/usage';
 import { formatCount } from '../../src/protocol/wording';
 
 export interface Series {
@@ -15,12 +15,8 @@ export interface Series {
   decisions: ScaleEvent[];
 }
 
-export function loadPercent({ running, capacity }: Pick<LoadPoint, 'running' | 'capacity'>): number {
-  return capacity > 0 ? Math.round((running / capacity) * 100) : 0;
-}
-
 export function chartsOf({ load, cost, decisions }: EngineFigures): Series[] {
-  const pointsOf = (measure: (point: LoadPoint) => number): Series['points'] =>
+  const pointsOf = (measure: (point: PlottedLoad) => number): Series['points'] =>
     load.map((point) => ({ time: point.time, value: measure(point) }));
   const counts = { format: formatCount, leastTop: 2, isWhole: true, decisions: [] };
   return [
@@ -44,7 +40,7 @@ export function chartsOf({ load, cost, decisions }: EngineFigures): Series[] {
       title: 'Load',
       note: 'slots in use',
       color: 'var(--good)',
-      points: pointsOf(loadPercent),
+      points: pointsOf(({ percent }) => percent),
       format: (percent) => `${percent}%`,
       leastTop: 100,
     },

@@ -1,7 +1,8 @@
 import type { Engine } from '../../core/engines/engine';
 import type { UsageHistory } from '../../core/usage/history';
 import { thisProcess } from '../../core/workspace/owner';
-import { RANGES, type EngineFigures, type Range } from '../../protocol/dashboard-page';
+import { RANGES, type EngineFigures, type PlottedLoad, type Range } from '../../protocol/dashboard-page';
+import type { LoadPoint } from '../../protocol/usage';
 import { actionsOf, describeShape } from '../engines/engine-looks';
 import { downsample } from './downsample';
 
@@ -23,10 +24,18 @@ export function figuresOf(engine: Engine, history: UsageHistory, range: Range, n
     actions: actionsOf(engine),
     range,
     ...span,
-    load: downsample(load, { time: 0, clusters: 0, capacity: 0, running: 0, queued: 0 }, span),
+    load: downsample(
+      load.map(withPercent),
+      { time: 0, clusters: 0, capacity: 0, running: 0, queued: 0, percent: 0 },
+      span,
+    ),
     cost: downsample(cost, { time: 0, dollars: 0 }, span),
     decisions: inRange.slice(-LISTED_DECISIONS),
     earlierDecisions: Math.max(0, inRange.length - LISTED_DECISIONS),
     usage: history.report(),
   };
+}
+
+function withPercent(point: LoadPoint): PlottedLoad {
+  return { ...point, percent: point.capacity > 0 ? Math.round((point.running / point.capacity) * 100) : 0 };
 }

@@ -95,7 +95,6 @@ export class EngineRows {
     const run = this.workbench.activeRuns.get(ticket.run);
     const item = treeItem(ticket.label, {
       id: `${parentId}/${this.taskIds.get(ticket) ?? 0}`,
-      description: run?.state.start.title,
       iconPath: new vscode.ThemeIcon(icon),
       command: run?.isRecorded ? OPEN_RUN : undefined,
     });

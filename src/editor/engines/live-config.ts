@@ -22,6 +22,8 @@ export class LiveConfig implements vscode.Disposable {
   private readonly turns = new Turns();
   private opened?: Promise<{ file: ConfigFile; uri: vscode.Uri }>;
   private good?: Config;
+  /** Stands in for a file that has been broken from the start. */
+  private defaults?: Config;
 
   constructor(private readonly workbench: Workbench) {
     this.disposables.push(vscode.workspace.onDidGrantWorkspaceTrust(() => this.reloadSoon()));
@@ -41,7 +43,7 @@ export class LiveConfig implements vscode.Disposable {
   async current(): Promise<Config> {
     requireTrust();
     await this.settled();
-    return this.good ?? (await this.open()).file.parseConfig('');
+    return this.good ?? (this.defaults ??= (await this.open()).file.parseConfig(''));
   }
 
   /** The configuration that an edit starts from. The user's own unsaved changes go first, or one would undo the other. */
@@ -92,11 +94,18 @@ export class LiveConfig implements vscode.Disposable {
       const uri = vscode.Uri.joinPath(vscode.Uri.file(root), file.CONFIG_FILE);
       const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(root, file.CONFIG_FILE));
       for (const on of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) on(() => this.reloadSoon());
-      // The watcher comes later than a run that follows the save.
-      const saves = vscode.workspace.onDidSaveTextDocument((saved) => {
-        if (saved.uri.fsPath === uri.fsPath) this.reloadSoon();
-      });
-      this.disposables.push(watcher, saves);
+      const reloadIfSaved = (document: vscode.TextDocument): void => {
+        if (document.uri.fsPath === uri.fsPath && !document.isDirty) this.reloadSoon();
+      };
+      this.disposables.push(
+        watcher,
+        // The watcher comes later than a run that follows the save.
+        vscode.workspace.onDidSaveTextDocument(reloadIfSaved),
+        // Marks that were set before an open editor took in the new text have been pushed out of place.
+        vscode.workspace.onDidChangeTextDocument(
+          ({ document }) => this.problem !== undefined && reloadIfSaved(document),
+        ),
+      );
       return { file, uri };
     })());
   }

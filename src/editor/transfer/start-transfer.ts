@@ -28,7 +28,7 @@ const HEADLINE_LENGTH = 400;
 
 export function transferStarter(
   workbench: Workbench,
-  chooser: EngineChooser,
+  chooser: Pick<EngineChooser, 'existing'>,
   passwords: Passwords,
   plans: PlanDocuments,
 ): StartTransfer {
