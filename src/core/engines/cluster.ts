@@ -1,11 +1,32 @@
 import type { SessionState } from '../../protocol/worker';
 import type { Clock } from '../clock';
 import type { Compute } from './compute';
-import type { Ticket } from './queue';
 import { isDown, isUp, nextStatus, type Status, type Trigger } from './status';
 
 /** Rows on screen keep their cluster up for this long after they were last read. */
 const RESULT_HOLD_MS = 5 * 60_000;
+
+/** What a task asks of the queue. */
+export interface TaskRequest {
+  run: string;
+  label: string;
+  /** One of many long tasks, which a query may pass. */
+  bulk?: boolean;
+  /** Its statements run where the session's state is. */
+  session?: string;
+  /** Where its last attempt failed. */
+  avoid?: Cluster;
+}
+
+/** A task from its arrival to its end. */
+export interface Ticket extends TaskRequest {
+  queuedAt: number;
+  /** The only cluster that can run it. */
+  home?: Cluster;
+  grant(cluster: Cluster): void;
+  /** Refuses it if it waits, and stops it if it runs. */
+  abort(cause: Error): void;
+}
 
 /** One running unit of an engine: its status, its tasks, and what it keeps for users. */
 export class Cluster {

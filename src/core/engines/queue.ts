@@ -1,26 +1,4 @@
-import type { Cluster } from './cluster';
-
-/** What a task asks of the queue. */
-export interface TaskRequest {
-  run: string;
-  label: string;
-  /** One of many long tasks, which a query may pass. */
-  bulk?: boolean;
-  /** Its statements run where the session's state is. */
-  session?: string;
-  /** Where its last attempt failed. */
-  avoid?: Cluster;
-}
-
-/** A task from its arrival to its end. */
-export interface Ticket extends TaskRequest {
-  queuedAt: number;
-  /** The only cluster that can run it. */
-  home?: Cluster;
-  grant(cluster: Cluster): void;
-  /** Refuses it if it waits, and stops it if it runs. */
-  abort(cause: Error): void;
-}
+import type { Cluster, Ticket } from './cluster';
 
 /** An engine's one queue: first come, first served, but queries before bulk tasks. */
 export class Queue implements Iterable<Ticket> {

@@ -1,8 +1,8 @@
 import { cancellation } from '../../protocol/failure';
 import type { InputOf, OutputOf, ReportOf, WorkKind } from '../../protocol/worker';
 import { throwIfCancelled } from '../cancel';
-import type { Cluster } from './cluster';
-import type { Queue, Ticket } from './queue';
+import type { Cluster, Ticket } from './cluster';
+import type { Queue } from './queue';
 
 /** A task's place on a cluster. */
 export interface Slot {

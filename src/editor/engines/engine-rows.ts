@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import type { Cluster } from '../../core/engines/cluster';
+import type { Cluster, Ticket } from '../../core/engines/cluster';
 import type { Engine } from '../../core/engines/engine';
-import type { Ticket } from '../../core/engines/queue';
 import type { Workbench } from '../../core/workbench';
 import { STATUS_LOOKS } from '../../protocol/dashboard-page';
 import { formatBytes, formatCount } from '../../protocol/wording';
