@@ -9,6 +9,19 @@ export class Emitter<Event> {
     return () => void this.listeners.delete(listener);
   };
 
+  /** Settles once `holds` is true, now or after an event. */
+  until(holds: () => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        if (!holds()) return;
+        unsubscribe();
+        resolve();
+      };
+      const unsubscribe = this.on(check);
+      check();
+    });
+  }
+
   emit(event: Event): void {
     for (const listener of this.listeners) listener(event);
   }

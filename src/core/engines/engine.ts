@@ -11,6 +11,7 @@ import { Fleet } from './fleet';
 import { PUBLIC_ENGINE } from './public-engine';
 import { Queue } from './queue';
 import { MAX_FAILED_STARTS } from './restart-policy';
+import { Sessions } from './sessions';
 import type { EngineSettings } from './settings';
 import { runInSlot, type Slot } from './slot';
 import { isDown, isUp, nextStatus, type Status, type Trigger } from './status';
@@ -26,6 +27,7 @@ export class Engine {
   /** Why it has its status, where that is not plain. */
   reason: string | undefined;
   readonly queue = new Queue();
+  readonly sessions = new Sessions(() => this.clusters, this.queue);
   readonly events = new Emitter<ClusterEvent | ScaleEvent>();
   /** Its status, clusters or load may have changed. */
   readonly changes = new Emitter<void>();
@@ -35,8 +37,6 @@ export class Engine {
   readonly completions = new Emitter<number>();
   private readonly fleet: Fleet;
   private readonly alarm: Alarm;
-  /** The clusters that had a session's state when they ended, until the session has been told. */
-  private readonly lostSessions = new Map<string, string>();
   private calmSince: number | undefined;
   private idleSince: number | undefined;
   private isBudgetSpent = false;
@@ -92,8 +92,8 @@ export class Engine {
 
   /** Waits for a slot on a running cluster, and holds it while `work` runs. */
   async schedule<T>(request: TaskRequest, signal: AbortSignal, work: (slot: Slot) => Promise<T>): Promise<T> {
-    this.admit(request);
-    const home = this.clusters.find(({ sessions }) => sessions.get(request.session ?? ''));
+    this.admit();
+    const home = request.session === undefined ? undefined : this.sessions.homeOf(request.session);
     const changed = (): void => {
       this.review();
     };
@@ -112,9 +112,11 @@ export class Engine {
     if (this.isBudgetSpent) throw this.isolation();
     if (this.isDisposed || isUp(this.status)) return;
     if (this.status === 'suspending')
-      void this.reaches(isDown).then(() => {
-        if (!this.isBudgetSpent) this.start(reason);
-      });
+      void this.changes
+        .until(() => isDown(this.status))
+        .then(() => {
+          if (!this.isBudgetSpent) this.start(reason);
+        });
     else this.fire('start', reason);
   }
 
@@ -127,7 +129,7 @@ export class Engine {
       new Failure(`The engine ${this.name} was suspended. ${reason ?? ''}`.trim(), { cancelled: true }),
       reason,
     );
-    await this.reaches((status) => status !== 'suspending');
+    await this.changes.until(() => this.status !== 'suspending');
   }
 
   configure(settings: EngineSettings): void {
@@ -151,36 +153,22 @@ export class Engine {
   }
 
   /** Drops a session's temporary tables and settings, and tells whether that rolled an open transaction back. */
-  async endSession(session: string): Promise<boolean> {
-    const rolledBack = await Promise.all(this.clusters.map((cluster) => cluster.endSession(session)));
-    this.lostSessions.delete(session);
-    return rolledBack.includes(true);
-  }
-
-  /** Whether the session's state has gone with a cluster. It is said once. */
-  takeLostSession(session: string): string | undefined {
-    const cluster = this.lostSessions.get(session);
-    this.lostSessions.delete(session);
-    return (
-      cluster && `The temporary tables, settings and any open transaction of this script ended with cluster ${cluster}.`
-    );
+  endSession(session: string): Promise<boolean> {
+    return this.sessions.end(session);
   }
 
   async dispose(): Promise<void> {
     this.isDisposed = true;
     this.shutDown('suspend', cancellation());
-    await this.reaches(isDown);
+    await this.changes.until(() => isDown(this.status));
   }
 
-  private admit({ session = '' }: TaskRequest): void {
+  private admit(): void {
     if (this.isDisposed) throw new Failure(`The engine ${this.name} has been shut down.`);
     if (this.isBudgetSpent) throw this.isolation();
     if (!this.settings.autoResume && (this.status === 'suspended' || this.status === 'suspending')) {
       throw new Failure(`The engine ${this.name} is suspended, and its autoResume is off. Start it first.`);
     }
-    // Going on without a word would run the rest of a transaction outside it.
-    const loss = this.takeLostSession(session);
-    if (loss) throw new Failure(`${loss} Run it again.`);
   }
 
   private isolation(): Failure {
@@ -209,18 +197,6 @@ export class Engine {
       this.changes.emit();
     }
     this.review();
-  }
-
-  private reaches(test: (status: Status) => boolean): Promise<void> {
-    return new Promise((resolve) => {
-      const check = (): void => {
-        if (!test(this.status)) return;
-        unsubscribe();
-        resolve();
-      };
-      const unsubscribe = this.changes.on(check);
-      check();
-    });
   }
 
   private review(): void {
@@ -322,16 +298,8 @@ export class Engine {
 
   private announce(cluster: Cluster, reason?: string): void {
     const { name, status, pid, elastic } = cluster;
-    if (!isUp(status)) this.noteLostSessions(cluster);
+    if (!isUp(status)) this.sessions.lose(cluster);
     const time = new Date(this.clock.now()).toISOString();
     this.events.emit({ time, type: 'cluster', engine: this.name, cluster: name, status, elastic, pid, reason });
-  }
-
-  private noteLostSessions(cluster: Cluster): void {
-    for (const [session, hasState] of cluster.sessions) if (hasState) this.lostSessions.set(session, cluster.name);
-    cluster.sessions.clear();
-    for (const ticket of [...this.queue])
-      if (ticket.home === cluster)
-        ticket.abort(new Failure(`${this.takeLostSession(ticket.session ?? '') ?? ''} Run it again.`));
   }
 }

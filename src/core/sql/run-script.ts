@@ -110,7 +110,7 @@ async function runStatement(
     } catch (error) {
       if (isRepeatable || !detailsOf(error).clusterLost) throw error;
       const partDone = traits.isRepeatable ? undefined : 'What the statement wrote may be incomplete.';
-      throw new Failure([messageOf(error), run.engine.takeLostSession(session), partDone].filter(Boolean).join(' '));
+      throw new Failure([messageOf(error), run.engine.sessions.takeLoss(session), partDone].filter(Boolean).join(' '));
     }
   };
 
