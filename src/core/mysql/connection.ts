@@ -15,9 +15,13 @@ const KEEP_ALIVE_MS = 30_000;
 /**
  * Whatever the server's defaults: instants are UTC, a bad value is an error, 0 stays 0 in an AUTO_INCREMENT column,
  * the empty string is not NULL, and quotes and backslashes mean what `mysqlText` takes them to.
+ * No limit meant for people cuts a statement short. A wait for a table's lock soon becomes a retry, which the user sees,
+ * and which frees the readers that queue behind it.
  */
 const SESSION = `SET NAMES utf8mb4, time_zone = '+00:00', autocommit = 1,
-  sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'`;
+  sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',
+  lock_wait_timeout = 10, sql_safe_updates = 0, sql_select_limit = 18446744073709551615, sql_big_selects = 1
+  /*!50708 , max_execution_time = 0 */ /*M!100101 , max_statement_time = 0 */`;
 
 /** One connection, whose values are the server's own text and whose errors are worded for the user. A cancel cuts it. */
 export class MysqlConnection {

@@ -47,6 +47,13 @@ export function isDenied(error: unknown): boolean {
   return DENIED_ERRNOS.has(errnoOf(error) ?? 0);
 }
 
+/** Errors 1290 and 1836. By their words, since 1290 serves other options too, and a worker passes on no number. */
+export function isReadOnly(error: unknown): boolean {
+  return /^MySQL at \S+ (The \w+ server is running with the --(super-)?read-only|Running in read-only mode)/.test(
+    messageOf(error),
+  );
+}
+
 export function explainMysqlError(error: unknown, address: MysqlAddress): Failure {
   if (error instanceof Failure) return error;
   const { code = '', errno = 0 } = error as { code?: string; errno?: number };

@@ -1,7 +1,6 @@
 import type { ParquetSource, Piece } from '../../protocol/source';
 import { fileOf, rowsOf } from '../sources/parquet-scan';
 import { rangesOf, type CommitRecord, type Load, type LoadedRange } from './ledger-format';
-import { followMoves } from './moves';
 
 /** What a table's ledger says about one source. */
 export interface Coverage {
@@ -29,8 +28,7 @@ interface FileHistory {
 }
 
 /** `loads` are in the order they started. */
-export function coverageOf(source: ParquetSource, recorded: Load[]): Coverage {
-  const loads = followMoves(source, recorded);
+export function coverageOf(source: ParquetSource, loads: Load[]): Coverage {
   const paths = new Set(source.files.map(({ path }) => path));
   const isForeign = ({ path }: LoadedRange): boolean => !paths.has(path);
   const isHere = ({ location }: Load): boolean => location === source.location;

@@ -17,7 +17,9 @@ export function followMoves(source: ParquetSource, loads: Load[]): Load[] {
   const folders = new Map<string, string>();
   for (const { path, fingerprint } of [...elsewhere].flatMap(rangesOf)) {
     if (paths.has(path)) continue;
-    const file = byFingerprint.get(fingerprint)?.find(({ name }) => withSlashes(path).endsWith(`/${name}`));
+    const file = byFingerprint
+      .get(fingerprint)
+      ?.find((now) => withSlashes(path).endsWith(`/${now.name}`) && !isOtherPartition(path, now.path));
     if (file) folders.set(path.slice(0, -file.name.length - 1), file.path.slice(0, -file.name.length - 1));
   }
   if (folders.size === 0) return loads;
@@ -38,6 +40,14 @@ export function followMoves(source: ParquetSource, loads: Load[]): Load[] {
     })),
   });
   return loads.map((load) => (elsewhere.has(load) ? follow(load) : load));
+}
+
+/** Files under day=1 and day=2 are different data, however alike their bytes. */
+function isOtherPartition(before: string, now: string): boolean {
+  const partitionsOf = (path: string): Map<string | undefined, string | undefined> =>
+    new Map([...withSlashes(path).matchAll(/([^/=]+)=([^/]*)\//g)].map(([, column, value]) => [column, value]));
+  const earlier = partitionsOf(before);
+  return [...partitionsOf(now)].some(([column, value]) => (earlier.get(column) ?? value) !== value);
 }
 
 function withSlashes(path: string): string {

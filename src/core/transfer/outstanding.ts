@@ -4,13 +4,14 @@ import { countOf, formatCount } from '../../protocol/wording';
 import { countRows, fileOf, wholeFiles } from '../sources/parquet-scan';
 import { coverageOf, type Coverage } from './coverage';
 import type { Load } from './ledger-format';
+import { followMoves } from './moves';
 import type { Mode } from './spec';
 
 const WITNESS_ROWS = 100;
 const WITNESS_FILES = 3;
 
-/** By `identity`, a row also counts if a trigger may have changed its values and its key is there. */
-export type Matching = 'values' | 'identity';
+/** By `identity`, a row also counts if a trigger may have changed its values and its key is there. By `key`, that is enough. */
+export type Matching = 'values' | 'identity' | 'key';
 
 export interface Question {
   source: ParquetSource;
@@ -22,6 +23,8 @@ export interface Question {
   loads: Load[];
   /** The target would refuse a row that it already has. */
   keyed: boolean;
+  /** A trigger may have changed the rows, so that they can't be found by their values. */
+  altersRows?: boolean;
   /** Looks in the table itself, and counts the pieces' rows that it holds. */
   countPresent(pieces: Piece[], matching: Matching): Promise<number>;
 }
@@ -45,7 +48,7 @@ const ONCE_MORE =
  * table since, so no row is skipped on its word alone.
  */
 export async function findOutstanding(question: Question): Promise<Outstanding> {
-  const { source, mode, loads } = question;
+  const { source, mode } = question;
   const repeats = question.again || mode === 'upsert' || mode === 'replace';
   const everything = {
     pieces: wholeFiles(source).filter(({ end }) => end > 0),
@@ -53,7 +56,7 @@ export async function findOutstanding(question: Question): Promise<Outstanding> 
     skippedRejected: 0,
     again: true,
   };
-  const coverage = coverageOf(source, loads);
+  const coverage = await findCoverage(question, repeats);
   const { unfinished, loaded, remaining, rejected } = coverage;
   if (repeats && !unfinished) return everything;
 
@@ -72,6 +75,15 @@ export async function findOutstanding(question: Question): Promise<Outstanding> 
   }
   if (repeats || doubt === 'gone') return everything;
   throw new Failure(`${doubt.reason} Nothing was written. ${doubt.remedy ?? ONCE_MORE}`);
+}
+
+/** Files that look like loaded ones from another folder are taken for those only if the table has rows of them. */
+async function findCoverage(question: Question, repeats: boolean): Promise<Coverage> {
+  const { source, loads, keyed, altersRows } = question;
+  const followed = followMoves(source, loads);
+  const coverage = coverageOf(source, followed);
+  if (followed === loads || repeats || (altersRows && !keyed)) return coverage;
+  return (await hasAny(question, coverage.loaded, keyed ? 'key' : 'values')) ? coverage : coverageOf(source, loads);
 }
 
 /** `gone`: none of the loaded rows are left, and a key would stop any from doubling. */
@@ -130,17 +142,17 @@ async function doubtOfNewFiles(question: Question, { remaining, vanished, lookal
   };
 }
 
-async function doubtOfLoadedRows(question: Question, { loaded, rejected, touched }: Coverage): Promise<Doubt> {
+async function doubtOfLoadedRows(question: Question, coverage: Coverage): Promise<Doubt> {
+  const { loaded, rejected, touched } = coverage;
   const { table, mode, keyed } = question;
   // Old rows may be deleted or edited on purpose here, so it is enough that the table has not been started over.
-  if (mode === 'incremental' && (await hasAny(question, loaded))) {
+  if (mode === 'incremental' && (await hasAny(question, loaded, 'identity'))) {
     if ((await countIn(question, touched)) + rejected >= countRows(touched)) return undefined;
-    return {
-      reason: `The source has changed: a loaded file was written again, and not all of its rows are in ${table}.`,
-    };
+    return writtenAgain(table);
   }
+  if (mode === 'incremental') return doubtOfEditedRows(question, coverage);
   const matching = touched.length > 0 || mode === 'upsert' ? 'values' : 'identity';
-  const present = mode === 'incremental' ? 0 : await countIn(question, loaded, matching);
+  const present = await countIn(question, loaded, matching);
   const missing = countRows(loaded) - rejected - present;
   if (missing <= 0) return undefined;
   if (present === 0 && keyed) return 'gone';
@@ -149,11 +161,33 @@ async function doubtOfLoadedRows(question: Question, { loaded, rejected, touched
   };
 }
 
-async function hasAny(question: Question, pieces: Piece[]): Promise<boolean> {
+/** No loaded row is as it was. Another writer's rows may share some of their keys by chance, so all must be there. */
+async function doubtOfEditedRows(question: Question, { loaded, rejected, touched }: Coverage): Promise<Doubt> {
+  const { table, keyed } = question;
+  const rows = countRows(loaded) - rejected;
+  const present = keyed ? await countIn(question, loaded, 'key') : 0;
+  if (rows <= 0) return undefined;
+  if (present >= rows) return touched.length > 0 ? writtenAgain(table) : undefined;
+  if (keyed && present === 0) return 'gone';
+  const keys = keyed ? `only ${formatCount(present)} of their keys are` : 'it has no key to know them by';
+  return {
+    reason: `None of the ${countOf(rows, 'row')} loaded before are in ${table} as they were, and ${keys}: they were edited, or the table was refilled.`,
+    remedy:
+      'If they were edited, take the loaded files out of the source. Otherwise use --mode replace to bring the table in line with it.',
+  };
+}
+
+function writtenAgain(table: string): Doubt {
+  return {
+    reason: `The source has changed: a loaded file was written again, and not all of its rows are in ${table}.`,
+  };
+}
+
+async function hasAny(question: Question, pieces: Piece[], matching: Matching): Promise<boolean> {
   const witnesses = pieces
     .slice(-WITNESS_FILES)
     .map((piece) => ({ ...piece, end: Math.min(piece.end, piece.start + WITNESS_ROWS) }));
-  return (await countIn(question, witnesses, 'identity')) > 0 || (await countIn(question, pieces, 'identity')) > 0;
+  return (await countIn(question, witnesses, matching)) > 0 || (await countIn(question, pieces, matching)) > 0;
 }
 
 async function countIn(question: Question, pieces: Piece[], matching: Matching = 'values'): Promise<number> {

@@ -32,10 +32,16 @@ export function readPresence(answer: TextRow[]): Presence {
   };
 }
 
-/** The summary's sentence for --verify, or its failure. */
-export function verdict({ rows, present, sourceChecksum, targetChecksum }: Presence, target: string): string {
+/** The summary's sentence for --verify, or its failure. `excused` rows were rejected earlier, and may be missing. */
+export function verdict(
+  { rows, present, sourceChecksum, targetChecksum }: Presence,
+  target: string,
+  excused = 0,
+): string {
   if (present === rows)
     return `Verified: ${countOf(rows, 'row')} read back, with the source's checksum ${sourceChecksum}.`;
+  if (rows - present <= excused)
+    return `Verified: ${countOf(present, 'row')} read back. The source has ${formatCount(rows - present)} more, which an earlier run's rejected rows account for.`;
   throw new Failure(
     `Verification failed: ${formatCount(rows - present)} of the source's ${countOf(rows, 'row')} are not in ${target} with the same values ` +
       `(checksum ${targetChecksum}, and ${sourceChecksum} in the source). A trigger or another writer may have changed them.`,

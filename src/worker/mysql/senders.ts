@@ -84,7 +84,7 @@ async function* batchesOfLines(path: string, size: number): AsyncGenerator<Buffe
 }
 
 /** LOAD DATA LOCAL cuts values and skips rows even in strict mode, and only its warnings tell. */
-async function refuseWarnings(connection: MysqlConnection, { warningStatus }: ResultSetHeader): Promise<void> {
+export async function refuseWarnings(connection: MysqlConnection, { warningStatus }: ResultSetHeader): Promise<void> {
   if (warningStatus === 0) return;
   const listed = await connection.rows('SHOW WARNINGS LIMIT 5');
   const harmful = listed.filter(([, code]) => code !== UNSAFE_FOR_BINLOG);

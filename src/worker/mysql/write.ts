@@ -2,10 +2,11 @@ import { stat } from 'node:fs/promises';
 import { MysqlConnection } from '../../core/mysql/connection';
 import { ERRNO, errnoOf } from '../../core/mysql/errors';
 import { TAKEN_OVER } from '../../core/transfer/mysql/ledger';
+import type { Merge, MergingWrite } from '../../core/transfer/mysql/merge';
 import { Failure } from '../../protocol/failure';
 import type { MysqlWrite, WriteReport } from '../../protocol/mysql';
 import type { Call } from '../call';
-import { checkCount, insertSender, loadDataSender, type Sender } from './senders';
+import { checkCount, insertSender, loadDataSender, refuseWarnings, type Sender } from './senders';
 import { SliceFiles } from './slices';
 
 /** LOAD DATA LOCAL is off or unknown, in MySQL, MariaDB and their proxies. */
@@ -13,7 +14,7 @@ const LOAD_FORBIDDEN = new Set([1148, 1235, 3948, 4166]);
 const REPORT_EVERY_MS = 250;
 
 /** Writes one partition in one transaction. */
-export async function writeMysql(write: MysqlWrite, call: Call<WriteReport>): Promise<undefined> {
+export async function writeMysql(write: MergingWrite, call: Call<WriteReport>): Promise<undefined> {
   try {
     await writeWith(
       write.load ? loadDataSender(write.load, write.insert.maxBytes) : insertSender(write.insert),
@@ -26,7 +27,7 @@ export async function writeMysql(write: MysqlWrite, call: Call<WriteReport>): Pr
   }
 }
 
-async function writeWith(sender: Sender, write: MysqlWrite, call: Call<WriteReport>): Promise<void> {
+async function writeWith(sender: Sender, write: MergingWrite, call: Call<WriteReport>): Promise<void> {
   const slices = new SliceFiles(sender.slices, sender.copyOptions, call);
   let connection: MysqlConnection | undefined;
   try {
@@ -36,6 +37,7 @@ async function writeWith(sender: Sender, write: MysqlWrite, call: Call<WriteRepo
     await call.report({ type: 'sending' });
     const rows = await sendAll(connection, sender, slices, call).finally(() => checkUnchanged(write.files));
     checkCount(rows, write.rows);
+    if (write.merge) await merge(connection, write.merge);
     await call.report({ type: 'committing' });
     await connection.execute('COMMIT');
   } finally {
@@ -53,6 +55,13 @@ async function claim(connection: MysqlConnection, statement: string): Promise<bo
     throw error;
   }
   throw new Failure(TAKEN_OVER);
+}
+
+async function merge(connection: MysqlConnection, { findNew, update, insert, refusal }: Merge): Promise<void> {
+  const [newKey] = await connection.rows(findNew);
+  if (newKey && !insert) throw new Failure(`The key (${newKey.join(', ')}) ${refusal}`);
+  await refuseWarnings(connection, await connection.execute(update));
+  if (newKey && insert) await refuseWarnings(connection, await connection.execute(insert));
 }
 
 async function sendAll(

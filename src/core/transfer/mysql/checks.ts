@@ -1,7 +1,7 @@
 import { detailsOf, Failure, messageOf } from '../../../protocol/failure';
 import type { Piece } from '../../../protocol/source';
 import { Stage } from '../../runs/stage';
-import { countRows, fileOf, scanSql } from '../../sources/parquet-scan';
+import { countRows, fileOf, groupedByLayout, scanSql } from '../../sources/parquet-scan';
 import type { Transfer } from '../context';
 import { describePieces } from '../partitions';
 import { LOSSES, maxFailures, type Loss } from '../spec';
@@ -57,7 +57,9 @@ export async function checkValues(
   });
   const answers = await stage.all(partitions, async (pieces, attempt) => {
     const measure = (part: Piece[]): Promise<(string | null)[][]> =>
-      attempt.perform('query', { sql: `SELECT ${figures.join(', ')} FROM ${scanSql(source, part)}` });
+      attempt.perform('query', {
+        sql: `SELECT ${figures.join(', ')} FROM ${scanSql(source, groupedByLayout(source, part))}`,
+      });
     const [row = []] = await measure(pieces).catch((error: unknown) => nameTheFile(error, transfer, pieces, measure));
     attempt.progress(countRows(pieces), 0);
     return row.map(Number);

@@ -4,14 +4,16 @@ import { MysqlConnection } from '../../mysql/connection';
 import { Unreached } from '../../mysql/errors';
 import type { Attempt } from '../../runs/stage';
 import { step, type Transfer } from '../context';
+import { Failover } from './failover';
 import { TransferLocks } from './locks';
 import { readProfile, type Profile } from './profile';
 
-/** It idles while the rows load. And readers queue behind DDL that waits for a lock, so that wait is kept short. */
-const SESSION = `SET wait_timeout = ${7 * 24 * 3600}, lock_wait_timeout = 10`;
+/** It idles while the rows load. */
+const SESSION = `SET wait_timeout = ${7 * 24 * 3600}`;
 
 /** A transfer's own connection, for everything but the rows. It holds the transfer's locks, and comes back after a cut. */
 export class Control {
+  readonly failover = new Failover();
   private connection: MysqlConnection | undefined;
   private wasReached = false;
   private knownProfile: Profile | undefined;
@@ -50,9 +52,12 @@ export class Control {
         this.hasTurn ||= (await this.locks?.takeTable(connection)) ?? true;
         if (this.hasTurn) return await work(connection);
         throw new Failure(`Another transfer is writing ${this.table}.`, { transient: true });
-      } catch (error) {
+      } catch (cause) {
+        const error = this.failover.judge(cause);
+        // A new connection may reach the new primary.
+        if (error !== cause) this.cut();
         // After a deadlock or a lock wait, the connection and its locks are still good.
-        if (detailsOf(error).transient) await connection.execute('ROLLBACK').catch(() => this.cut());
+        else if (detailsOf(error).transient) await connection.execute('ROLLBACK').catch(() => this.cut());
         throw error;
       }
     });
@@ -87,6 +92,7 @@ export class Control {
       if (!dryRun && this.profile.product !== 'AnalyticDB') {
         this.locks ??= new TransferLocks(run.id, this.address.database, this.table, source.location);
         await connection.execute(SESSION);
+        await checkConnectionLimit(connection);
       }
       this.hasTurn = (await this.locks?.take(connection)) ?? true;
       return connection;
@@ -106,4 +112,11 @@ export class Control {
     this.connection = undefined;
     this.hasTurn = false;
   }
+}
+
+/** The rows would wait for ever for the connection that holds the locks. */
+async function checkConnectionLimit(connection: MysqlConnection): Promise<void> {
+  const [[, limit] = []] = await connection.rows("SHOW VARIABLES LIKE 'max_user_connections'");
+  if (limit !== '1') return;
+  throw new Failure('A transfer needs at least 2 connections, and this user may have 1. Raise max_user_connections.');
 }

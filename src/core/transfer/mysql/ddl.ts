@@ -6,6 +6,8 @@ import { ANY_BYTES, ANY_TEXT } from './created-types';
 import type { Design, PlannedField } from './design';
 
 const ROW_TOO_LARGE = 1118;
+/** From sql_require_primary_key, and MariaDB's innodb_force_primary_key. */
+const NEEDS_PRIMARY_KEY = new Set([1173, 3750]);
 const QUOTED = String.raw`'(?:[^'\\]|''|\\.)*'`;
 
 /**
@@ -16,6 +18,8 @@ export async function executeDdl(connection: MysqlConnection, statement: string)
   try {
     await connection.execute(statement);
   } catch (error) {
+    if (NEEDS_PRIMARY_KEY.has(errnoOf(error) ?? 0))
+      throw new Failure('This server requires a primary key in every table. For a new table, name it with --key.');
     if (errnoOf(error) !== ROW_TOO_LARGE) throw error;
     await connection.execute('SET innodb_strict_mode = OFF').catch((cause: unknown) => {
       if (!isDenied(cause)) throw cause;

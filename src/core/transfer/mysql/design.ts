@@ -21,6 +21,8 @@ export interface FilledKey extends UniqueKey {
 export class Design {
   /** The first also carries the rules on a whole row. */
   fields: PlannedField[];
+  /** The columns that a new row must have, and that no field fills. */
+  readonly unfilled: Column[];
   private readonly uniqueKeys: UniqueKey[];
   private readonly upsertKeyName: string | undefined;
 
@@ -35,7 +37,10 @@ export class Design {
     fieldsNamed(fields, Object.keys(spec.allow ?? {}), 'allow');
     this.uniqueKeys =
       table?.keys ?? (named.length > 0 ? [{ name: 'PRIMARY', parts: named.map((column) => ({ column })) }] : []);
-    if (table) checkColumns(transfer, name, table);
+    this.unfilled = table?.columns.filter((column) => column.required && !isFilled(fields, column)) ?? [];
+    if (table) checkColumns(transfer, name, table, this.unfilled);
+    else checkNewTableName(name);
+    if (mode !== 'upsert') checkNamedKey(name, this.uniqueKeys, named);
     const upsertKey = mode === 'upsert' ? chooseUpsertKey(name, this.uniqueKeys, named, fields) : undefined;
     this.upsertKeyName = upsertKey?.name;
 
@@ -79,6 +84,16 @@ export class Design {
     return this.table?.transactional ?? this.profile.product !== 'AnalyticDB';
   }
 
+  /** LOAD DATA invents a value for a required column that the trigger leaves out, where INSERT fails. */
+  get takesLoadData(): boolean {
+    return this.profile.localInfile && this.unfilled.length === 0;
+  }
+
+  /** The server would refuse an upsert's incomplete rows before it looks for their keys. */
+  get merges(): boolean {
+    return this.transfer.mode === 'upsert' && this.unfilled.length > 0;
+  }
+
   /** Plans wider columns for these fields, and tells whether any could be. */
   widen(targets: Set<string>): boolean {
     const before = this.fields;
@@ -97,7 +112,7 @@ export class Design {
   private withRowRules([first, ...others]: PlannedField[]): PlannedField[] {
     if (!first) return [];
     const { profile, table, transfer } = this;
-    const inserts = !profile.localInfile || transfer.mode === 'upsert';
+    const inserts = !this.takesLoadData || transfer.mode === 'upsert';
     const rules = [
       ...first.rules.filter(({ ofRow }) => !ofRow),
       ...(inserts ? packetRules([first, ...others], profile.maxStatementBytes) : []),
@@ -122,28 +137,53 @@ function checkNewName(name: string): void {
   );
 }
 
-function checkColumns({ fields, spec }: Transfer, name: string, { columns, hasTriggers }: Table): void {
+function checkNewTableName(name: string): void {
+  if (!name.includes('.')) return;
+  throw new Failure(
+    `There is no table ${JSON.stringify(name)}, and none is created with a dot in its name. The database goes in the URL, as in mysql://user@host/database, and --table names only the table.`,
+  );
+}
+
+function isFilled(fields: Field[], column: Column): boolean {
+  return fields.some(({ target }) => sameName(target, column.name));
+}
+
+function checkColumns(
+  { fields, spec, mode }: Transfer,
+  name: string,
+  { columns, hasFillingTrigger }: Table,
+  unfilled: Column[],
+): void {
   const unknown = fields.filter(({ target }) => !findNamed(columns, target));
   if (unknown.length > 0 && !spec.evolve) throw unknownColumns(unknown, name, columns);
-  const isFilled = (column: Column): boolean => fields.some(({ target }) => sameName(target, column.name));
-  const generated = columns.filter((column) => column.generated && isFilled(column));
+  const generated = columns.filter((column) => column.generated && isFilled(fields, column));
   if (generated.length > 0)
     throw new Failure(`The server computes column ${listNames(generated)} of ${name}. Leave it out with --map.`);
-  const unfilled = columns.filter((column) => column.required && !isFilled(column));
-  if (unfilled.length > 0 && !hasTriggers) {
+  if (unfilled.length > 0 && !hasFillingTrigger && mode !== 'upsert') {
     throw new Failure(
       `Column ${listNames(unfilled)} of ${name} is NOT NULL and has no default, and no field fills it. Map a field to it, or give it a default.`,
     );
   }
 }
 
-function chooseUpsertKey(table: string, keys: UniqueKey[], named: string[], fields: Field[]): UniqueKey {
-  const within = (key: UniqueKey, names: string[]): boolean =>
-    key.parts.every(({ column }) => names.some((name) => sameName(name, column)));
-  const filled = fields.map(({ target }) => target);
-  const chosen = keys.find((key) =>
-    named.length > 0 ? key.parts.length === named.length && within(key, named) : within(key, filled),
+function isWithin(key: UniqueKey, names: string[]): boolean {
+  return key.parts.every(({ column }) => names.some((name) => sameName(name, column)));
+}
+
+function isNamed(key: UniqueKey, named: string[]): boolean {
+  return key.parts.length === named.length && isWithin(key, named);
+}
+
+function checkNamedKey(table: string, keys: UniqueKey[], named: string[]): void {
+  if (named.length === 0 || keys.some((key) => isNamed(key, named))) return;
+  throw new Failure(
+    `${table} has no unique key (${named.join(', ')}), so nothing would keep such rows from doubling. Add that key to the table, or leave out --key.`,
   );
+}
+
+function chooseUpsertKey(table: string, keys: UniqueKey[], named: string[], fields: Field[]): UniqueKey {
+  const filled = fields.map(({ target }) => target);
+  const chosen = keys.find((key) => (named.length > 0 ? isNamed(key, named) : isWithin(key, filled)));
   if (chosen) return chosen;
   if (keys.length === 0)
     throw new Failure(

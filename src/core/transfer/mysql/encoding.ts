@@ -1,4 +1,4 @@
-import type { MysqlAddress, MysqlWrite } from '../../../protocol/mysql';
+import type { MysqlAddress } from '../../../protocol/mysql';
 import type { ParquetSource, Piece } from '../../../protocol/source';
 import { mysqlName, mysqlNames } from '../../mysql/quote';
 import { countRows, fileOf, scanSql } from '../../sources/parquet-scan';
@@ -6,6 +6,8 @@ import { slicesOf } from '../partitions';
 import type { CheckedPartition } from './checks';
 import type { Design, FilledKey } from './design';
 import { isMisfit, type Conversion } from './fit/conversion';
+import { MERGED_TABLE, mergeOf, type MergingWrite } from './merge';
+import { standInDefinition } from './stand-in';
 
 /** A silent client's transaction is ended after this long, so that a retry need not wait hours for its locks. */
 const IDLE_LIMIT_SECONDS = 600;
@@ -23,12 +25,22 @@ export interface WritePlan {
   /** The table that takes the rows: the target, or a stand-in with its columns. */
   into: string;
   fields: Conversion[];
+  /** The final type of each column. */
+  types: Map<string, string>;
   /** Rows that have this key already are overwritten. */
   overwrite?: FilledKey;
 }
 
 /** All that a worker needs to write one partition, by LOAD DATA or by INSERT, with the same outcome. */
-export function encodeWrite(plan: WritePlan, { pieces, misfits }: CheckedPartition): MysqlWrite {
+export function encodeWrite(plan: WritePlan, partition: CheckedPartition): MergingWrite {
+  const { design, fields, types, overwrite } = plan;
+  if (!overwrite || !design.merges) return encodeRows(plan, partition);
+  const write = encodeRows({ ...plan, into: MERGED_TABLE, overwrite: undefined }, partition);
+  write.setup.push(`CREATE TEMPORARY TABLE ${MERGED_TABLE} ${standInDefinition(fields, types, [])}`);
+  return { ...write, merge: mergeOf(design, overwrite) };
+}
+
+function encodeRows(plan: WritePlan, { pieces, misfits }: CheckedPartition): MergingWrite {
   const { source, address, design, fields, overwrite } = plan;
   const { profile } = design;
   const from = slicesOf(source, pieces).map((slice) =>

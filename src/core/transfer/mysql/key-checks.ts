@@ -1,14 +1,14 @@
 import { Failure, detailsOf, messageOf } from '../../../protocol/failure';
 import type { MysqlAddress } from '../../../protocol/mysql';
 import type { ParquetSource, Piece } from '../../../protocol/source';
-import { mysqlName } from '../../mysql/quote';
 import type { Attempt } from '../../runs/stage';
-import { scanSql } from '../../sources/parquet-scan';
+import { groupedByLayout, scanSql } from '../../sources/parquet-scan';
 import { quoteText } from '../../sql/quote';
 import { describeRow, shownValue } from '../rows';
 import type { Design, FilledKey } from './design';
 import { encodeWrite, fittingRows } from './encoding';
 import type { Conversion } from './fit/conversion';
+import { standInDefinition } from './stand-in';
 
 const PROBE_TABLE = '_lakedeck_keys';
 const EXACT_COLLATION = /_(0900|nopad)_bin$|^$/;
@@ -34,7 +34,8 @@ export function comparesLoosely({ column, columnType }: Conversion): boolean {
 
 /** Refuses a source in which two rows have the same key. An append would stop halfway, and an upsert lose one. */
 export async function checkKeys(check: KeyCheck): Promise<void> {
-  const { attempt, source, design, pieces, misfits } = check;
+  const { attempt, source, design, misfits } = check;
+  const pieces = groupedByLayout(source, check.pieces);
   const rows = misfits > 0 ? fittingRows(source, design.fields, pieces) : `${scanSql(source, pieces)} WHERE true`;
   for (const key of design.keys) {
     const keyed = [rows, ...key.fields.map(({ value }) => `(${value}) IS NOT NULL`)].join(' AND ');
@@ -79,15 +80,9 @@ async function mayCollide(attempt: Attempt, key: FilledKey, keyed: string): Prom
 /** Only the server knows its collations, so it gets the keys alone, in a temporary table with the same index. */
 async function askServer(check: KeyCheck, key: FilledKey): Promise<void> {
   const { attempt, source, address, design, types, pieces, misfits } = check;
-  const index = key.parts.map(({ column, prefix }) => mysqlName(column) + (prefix ? `(${prefix})` : ''));
-  const columns = key.fields.map(
-    ({ target, column: { collation } }) =>
-      `${mysqlName(target)} ${types.get(target) ?? ''}${collation ? ` COLLATE ${mysqlName(collation)}` : ''}`,
-  );
-  // A server may insist on a primary key, which this one can't be, since it may hold NULL.
-  columns.push('_lakedeck_row BIGINT AUTO_INCREMENT PRIMARY KEY');
-  const write = encodeWrite({ source, address, design, into: PROBE_TABLE, fields: key.fields }, { pieces, misfits });
-  write.setup.push(`CREATE TEMPORARY TABLE ${PROBE_TABLE} (${columns.join(', ')}, UNIQUE (${index.join(', ')}))`);
+  const plan = { source, address, design, types, into: PROBE_TABLE, fields: key.fields };
+  const write = encodeWrite(plan, { pieces, misfits });
+  write.setup.push(`CREATE TEMPORARY TABLE ${PROBE_TABLE} ${standInDefinition(key.fields, types, [key])}`);
   try {
     await attempt.retrying(() => attempt.perform('writeMysql', write));
   } catch (error) {
@@ -117,7 +112,7 @@ export async function locateDuplicate(
   pieces: Piece[],
   error: unknown,
 ): Promise<string | undefined> {
-  const entry = /Duplicate entry '(.*)' for key/s.exec(messageOf(error))?.[1];
+  const entry = /Duplicate entry '(.*?)' for key '/s.exec(messageOf(error))?.[1];
   if (entry === undefined) return undefined;
   const matches = design.keys.map(({ fields, parts }) => {
     const shown = fields.map(({ value }, place) => {
@@ -127,7 +122,7 @@ export async function locateDuplicate(
     return `concat_ws('-', ${shown.join(', ')}) = ${quoteText(entry)}`;
   });
   const [[file, row] = []] = await attempt.perform('query', {
-    sql: `SELECT file_at, row_at FROM ${fittingRows(source, design.fields, pieces)} AND (${matches.join(' OR ') || 'false'}) ORDER BY ALL LIMIT 1`,
+    sql: `SELECT file_at, row_at FROM ${fittingRows(source, design.fields, groupedByLayout(source, pieces))} AND (${matches.join(' OR ') || 'false'}) ORDER BY ALL LIMIT 1`,
   });
   return JSON.stringify(entry) + (row ? ` in ${describeRow(source, file, row)}` : '');
 }

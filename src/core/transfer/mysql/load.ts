@@ -10,6 +10,7 @@ import { maxFailures } from '../spec';
 import type { CheckedPartition } from './checks';
 import type { Design } from './design';
 import { encodeWrite, type WritePlan } from './encoding';
+import type { Failover } from './failover';
 import { locateDuplicate } from './key-checks';
 import type { Ledger } from './ledger';
 
@@ -28,6 +29,7 @@ export async function loadPartitions(
   plan: WritePlan,
   ledger: Ledger | undefined,
   checked: CheckedPartition[],
+  failover: Failover,
 ): Promise<number> {
   const { run, source, spec } = transfer;
   const partitions = checked.map((partition): Partition => {
@@ -49,7 +51,7 @@ export async function loadPartitions(
   try {
     await stage.all(partitions, (partition, attempt, place) => {
       const claim = ledger?.claimSql(place, commitRecord(source, partition.pieces, partition.misfits));
-      return attempt.retrying(() => writePartition(attempt, plan, partition, claim));
+      return attempt.retrying(() => writePartition(attempt, plan, partition, claim, failover));
     });
     return rows;
   } catch (error) {
@@ -63,8 +65,8 @@ export async function loadPartitions(
 }
 
 /** LOAD DATA stores a cut value, or half a line, before it tells, so it needs a table that can roll back. */
-export function usesLoadData({ profile, transactional }: Design, overwrites: boolean): boolean {
-  return profile.localInfile && transactional && !overwrites;
+export function usesLoadData({ takesLoadData, transactional }: Design, overwrites: boolean): boolean {
+  return takesLoadData && transactional && !overwrites;
 }
 
 async function writePartition(
@@ -72,6 +74,7 @@ async function writePartition(
   plan: WritePlan,
   partition: Partition,
   claim: string | undefined,
+  failover: Failover,
 ): Promise<void> {
   const { design } = plan;
   // With no ledger to tell whether the last try landed, only a key makes writing the same rows again harmless.
@@ -85,7 +88,8 @@ async function writePartition(
     const write = encodeWrite({ ...plan, overwrite }, partition);
     const load = usesLoadData(design, overwrite !== undefined) ? write.load : undefined;
     await attempt.perform('writeMysql', { ...write, load, claim }, onReport);
-  } catch (error) {
+  } catch (cause) {
+    const error = failover.judge(cause);
     if (detailsOf(error).cancelled) throw error;
     if (mayRecover(error)) {
       if (partition.outcome !== 'unsure' || claim || design.rowKey) throw error;
@@ -96,6 +100,7 @@ async function writePartition(
     throw new Failure(await explainRefusal(attempt, plan, partition, error));
   }
   partition.outcome = 'loaded';
+  failover.noteWrite();
   attempt.progress(partition.rows, bytes);
 }
 

@@ -3,7 +3,7 @@ import type { ParquetSource, Piece } from '../../../protocol/source';
 import { countOf, formatCount } from '../../../protocol/wording';
 import { rejectedRowsPath } from '../../runs/history';
 import type { Attempt } from '../../runs/stage';
-import { scanSql } from '../../sources/parquet-scan';
+import { groupedByLayout, scanSql } from '../../sources/parquet-scan';
 import { quoteList, quoteName, quoteText } from '../../sql/quote';
 import type { Transfer } from '../context';
 import { describeRow, shownValue } from '../rows';
@@ -39,7 +39,7 @@ export async function findMisfits(
   );
   const rows = await attempt.perform('query', {
     sql: `SELECT field, rule, count(*), min((file_at, row_at))[1], min((file_at, row_at))[2], arg_min_null(shown, (file_at, row_at))
-      FROM (SELECT unnest([${verdicts.join(', ')}], recursive := true), file_at, row_at FROM ${scanSql(source, pieces)} WHERE ${isMisfit(fields)})
+      FROM (SELECT unnest([${verdicts.join(', ')}], recursive := true), file_at, row_at FROM ${scanSql(source, groupedByLayout(source, pieces))} WHERE ${isMisfit(fields)})
       WHERE rule IS NOT NULL GROUP BY field, rule ORDER BY field, rule`,
   });
   return rows.flatMap(([place, rulePlace, count, file, row, value = null]) => {
@@ -85,6 +85,9 @@ export function refusal(design: Design, misfits: Misfit[], rows: number, maxReje
     ].join('\n'),
   );
 }
+
+export const HOW_TO_LOAD_REJECTED =
+  'Once they fit, transfer that Parquet file, with --map to leave out its columns _file, _row and _reason.';
 
 /** Writes the rows that do not fit, as the source has them, with where they come from and why. Returns the path. */
 export async function saveRejected(

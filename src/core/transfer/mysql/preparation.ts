@@ -9,7 +9,7 @@ import { countTable } from './count-table';
 import { executeDdl } from './ddl';
 import type { Examination } from './examine';
 import { createLedger } from './ledger-tables';
-import { saveRejected } from './misfits';
+import { HOW_TO_LOAD_REJECTED, saveRejected } from './misfits';
 import type { Survey } from './survey';
 import { readTable } from './table';
 
@@ -34,16 +34,19 @@ export class Preparation {
     private readonly ddl: string | undefined,
   ) {}
 
-  async perform(attempt: Attempt, { rejected, withRejected }: Examination): Promise<Prepared> {
-    const { fields } = this.surveyed.design;
+  async perform(attempt: Attempt, { rejected, withRejected, types }: Examination): Promise<Prepared> {
+    const { fields, table, name } = this.surveyed.design;
     const file = rejected > 0 && (await saveRejected(attempt, this.transfer, fields, withRejected));
     return {
-      ...(await this.control.use(attempt, (connection) => this.openTable(connection))),
-      notes: file ? [`Rejected ${countOf(rejected, 'row')}: see ${file}`] : [],
+      ...(await this.control.use(attempt, (connection) => this.openTable(connection, types))),
+      notes: [
+        ...(table ? [] : [`Created the table ${name}.`]),
+        ...(file ? [`Rejected ${countOf(rejected, 'row')}: see ${file}`, HOW_TO_LOAD_REJECTED] : []),
+      ],
     };
   }
 
-  private async openTable(connection: MysqlConnection): Promise<Omit<Prepared, 'notes'>> {
+  private async openTable(connection: MysqlConnection, types: Examination['types']): Promise<Omit<Prepared, 'notes'>> {
     const { run, source, fields, spec } = this.transfer;
     const { design, staging, outstanding, ledger, access, isLedgerStale } = this.surveyed;
     const { resumes, again } = outstanding;
@@ -53,7 +56,7 @@ export class Preparation {
     if (isLedgerStale || startsOver) await ledger?.forget(connection);
     await this.runDdl(connection);
     const definition = resumes?.definition ?? (await staging?.definitionDigest(connection));
-    if (startsOver) await staging.create(connection);
+    if (startsOver) await staging.create(connection, design, types);
     const rowsBefore = spec.verify && !staging ? await countTable(connection, design.name) : 0;
     const series = resumes?.series ?? run.id;
     await ledger?.open(connection, {
@@ -64,6 +67,7 @@ export class Preparation {
       mapping: mappingSignature(source.columns, fields),
       definition: staging && definition,
     });
+    if (ledger || startsOver) this.control.failover.noteWrite();
     return { series, definition, rowsBefore };
   }
 
@@ -76,5 +80,6 @@ export class Preparation {
     }
     this.ddlMayHaveRun = true;
     await executeDdl(connection, this.ddl);
+    this.control.failover.noteWrite();
   }
 }

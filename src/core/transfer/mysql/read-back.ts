@@ -2,6 +2,7 @@ import type { MysqlAddress } from '../../../protocol/mysql';
 import type { ParquetSource, Piece } from '../../../protocol/source';
 import { mysqlName } from '../../mysql/quote';
 import type { Attempt } from '../../runs/stage';
+import { groupedByLayout } from '../../sources/parquet-scan';
 import { presenceSql, readPresence, type Presence } from '../presence';
 import type { Design } from './design';
 import { fittingRows } from './encoding';
@@ -47,7 +48,7 @@ export async function findPresent(
     });
     return `hash(${parts.join(', ')})`;
   };
-  const rows = fittingRows(source, design.fields, pieces);
+  const rows = fittingRows(source, design.fields, groupedByLayout(source, pieces));
   const line = `CONCAT_WS(',', ${comparisons.map(({ read }) => `IFNULL(${read}, '')`).join(', ')}, '.')`;
   const request = {
     address,

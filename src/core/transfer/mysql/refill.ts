@@ -1,9 +1,10 @@
 import { Failure } from '../../../protocol/failure';
 import type { MysqlConnection } from '../../mysql/connection';
-import { mysqlName, mysqlNames } from '../../mysql/quote';
+import { mysqlName } from '../../mysql/quote';
 import { findNamed, sameName } from '../mapping';
 import type { Design } from './design';
 import { readReferences, type Reference } from './references';
+import { insertFrom } from './stand-in';
 
 /** In these statements, `o` is a row of the target and `n` a staged one. */
 const old = (column: string): string => `o.${mysqlName(column)}`;
@@ -19,8 +20,7 @@ export async function refill(connection: MysqlConnection, design: Design, stagin
   }
   const target = mysqlName(name);
   const filled = fields.map((field) => field.target);
-  const insert = (valueOf: typeof staged): string =>
-    `INSERT INTO ${target} (${mysqlNames(filled)}) SELECT ${filled.map(valueOf).join(', ')} FROM ${staging} n`;
+  const insert = (valueOf: typeof staged): string => insertFrom(design, valueOf, `${staging} n`);
   const references = await readReferences(connection, name);
   if (references.length === 0) {
     for (const sql of [`DELETE FROM ${target}`, insert(staged)]) await connection.execute(sql);
@@ -35,7 +35,8 @@ export async function refill(connection: MysqlConnection, design: Design, stagin
   for (const reference of references) if (!reference.isSelf) await refuseOrphans(connection, name, reference, goes);
 
   const keyColumns = table?.keys.flatMap(({ parts }) => parts.map(({ column }) => column)) ?? [];
-  const defaulted = (table?.columns ?? [])
+  // No staged row has been through the insert trigger, so a row that stays keeps what that may have given it.
+  const defaulted = (table && !table.hasFillingTrigger ? table.columns : [])
     .filter((column) => !column.generated && ![...filled, ...keyColumns].some((other) => sameName(other, column.name)))
     .map((column) => column.name);
   const assign = (columns: string[], valueOf: typeof staged): string =>
@@ -45,6 +46,12 @@ export async function refill(connection: MysqlConnection, design: Design, stagin
 
   // Keys are checked row by row, so the table's references to itself are undone until all of its rows are in place.
   const links = selfLinks(design, references);
+  const lost = links.find((link) => !filled.some((column) => sameName(column, link.name)));
+  if (lost && table?.hasFillingTrigger) {
+    throw new Failure(
+      `${name} refers to itself by ${lost.name}, which no field fills and a trigger may, so its rows can't be replaced.`,
+    );
+  }
   const unlinked = (valueOf: typeof staged) => (column: string) => {
     const link = findNamed(links, column);
     return link?.nullable ? 'NULL' : valueOf(link?.referenced ?? column);

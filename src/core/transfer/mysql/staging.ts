@@ -11,10 +11,17 @@ import type { Ledger } from './ledger';
 import { digestOf } from './locks';
 import { isPlainTable } from './plain-table';
 import { refill } from './refill';
+import { standInDefinition } from './stand-in';
 import { readDefinition } from './table';
 
 /** Dropping a table that a foreign key points to, in MySQL and MariaDB. */
 const STILL_REFERENCED = new Set([1217, 1451, 3730]);
+const COUNTER = /(?<=^\) ENGINE=.*?) AUTO_INCREMENT=\d+/m;
+
+/** A copy has no trigger to fill the required columns, so then only the filled ones are staged. */
+function isCopied({ unfilled }: Design): boolean {
+  return unfilled.length === 0;
+}
 
 /** What the staging table must be when it is complete. */
 export interface Staged {
@@ -38,13 +45,16 @@ export class Staging {
 
   /** Changes when the target's columns or indexes do, after which a half-loaded copy is of no use. */
   async definitionDigest(connection: MysqlConnection): Promise<string> {
-    return digestOf((await readDefinition(connection, this.target)).replace(/ AUTO_INCREMENT=\d+/, ''));
+    return digestOf((await readDefinition(connection, this.target)).replace(COUNTER, ''));
   }
 
-  async create(connection: MysqlConnection): Promise<void> {
+  async create(connection: MysqlConnection, design: Design, types: Map<string, string>): Promise<void> {
+    const definition = isCopied(design)
+      ? `LIKE ${mysqlName(this.target)}`
+      : `${standInDefinition(design.fields, types, design.keys)} ENGINE = InnoDB`;
     try {
       await this.drop(connection);
-      await executeDdl(connection, `CREATE TABLE ${this.name} LIKE ${mysqlName(this.target)}`);
+      await executeDdl(connection, `CREATE TABLE ${this.name} ${definition}`);
     } catch (error) {
       if (!isDenied(error)) throw error;
       throw new Failure(
@@ -72,7 +82,8 @@ export class Staging {
       if (await this.exists(connection)) {
         this.mayBePublished = false;
         await this.checkComplete(connection, staged);
-        if (!(await this.swapIfPlain(connection, ledger))) await this.copyIn(connection, design, ledger);
+        if (!(isCopied(design) && (await this.swapIfPlain(connection, ledger))))
+          await this.copyIn(connection, design, ledger);
       } else if (this.mayBePublished) {
         await this.completeSwap(connection, ledger);
       } else {
@@ -102,9 +113,12 @@ export class Staging {
   private async swapIfPlain(connection: MysqlConnection, ledger: Ledger | undefined): Promise<boolean> {
     if (!(await isPlainTable(connection, this.target, this.name))) return false;
     const target = mysqlName(this.target);
-    await ledger?.markSwapping(connection);
-    this.mayBePublished = true;
+    const counter = COUNTER.exec(await readDefinition(connection, this.target))?.[0];
     try {
+      // Numbers that the table has given out must not be given out again.
+      if (counter) await connection.execute(`ALTER TABLE ${this.name}${counter}`);
+      await ledger?.markSwapping(connection);
+      this.mayBePublished = true;
       await connection.execute(`RENAME TABLE ${target} TO ${this.oldName}, ${this.name} TO ${target}`);
     } catch (error) {
       if (!isDenied(error)) throw error;

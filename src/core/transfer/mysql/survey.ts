@@ -7,8 +7,10 @@ import { mappingSignature } from '../mapping';
 import { findOutstanding, type Matching, type Outstanding } from '../outstanding';
 import type { Control } from './control';
 import { Design } from './design';
+import type { Conversion } from './fit/conversion';
 import { Ledger } from './ledger';
 import { probeLedger, type LedgerAccess } from './ledger-tables';
+import { byOwnFields } from './own-fields';
 import { findPresent } from './read-back';
 import { Staging } from './staging';
 import { readDefinition, readTable } from './table';
@@ -33,11 +35,18 @@ export async function survey(transfer: Transfer, control: Control, attempt: Atte
   const { loads, ...found } = await control.use(attempt, (connection) => readTarget(transfer, control, connection));
   const { design, staging } = found;
   const readBack = { attempt, source, address: control.address, design, table: staging?.name ?? design.name };
+  const count = async (pieces: Piece[], compared: Conversion[]): Promise<number> =>
+    (await findPresent(readBack, pieces, { fields: compared })).present;
+  const altersRows = !staging && design.table?.hasTriggers === true;
   const countPresent = async (pieces: Piece[], matching: Matching): Promise<number> => {
-    const key = matching === 'identity' && !staging && design.table?.hasTriggers ? design.rowKey : undefined;
+    const key = matching === 'key' || (matching === 'identity' && altersRows) ? design.rowKey : undefined;
+    if (key) return count(pieces, key.fields);
     // A column that is yet to be added has no values.
-    const compared = key?.fields ?? design.fields.filter(({ change }) => change !== 'add');
-    return (await findPresent(readBack, pieces, { fields: compared })).present;
+    const stored = design.fields.filter(({ change }) => change !== 'add');
+    if (mode !== 'incremental') return count(pieces, stored);
+    let present = 0;
+    for (const group of byOwnFields(source, pieces, stored)) present += await count(group.pieces, group.fields);
+    return present;
   };
   const outstanding = await findOutstanding({
     source,
@@ -47,6 +56,7 @@ export async function survey(transfer: Transfer, control: Control, attempt: Atte
     mapping: mappingSignature(source.columns, fields),
     loads,
     keyed: design.rowKey !== undefined,
+    altersRows,
     countPresent,
   });
   return { ...found, outstanding };

@@ -33,6 +33,8 @@ export interface Table {
   transactional: boolean;
   /** As far as the user may see. */
   hasTriggers: boolean;
+  /** One of them is BEFORE INSERT, the only kind that can fill a column of a new row. */
+  hasFillingTrigger: boolean;
   /** Unknown to a user who may not read it. */
   isEmpty: boolean | undefined;
 }
@@ -82,7 +84,7 @@ export async function readTable(
   );
   const behaviour =
     profile.product === 'AnalyticDB'
-      ? { transactional: false, hasTriggers: false }
+      ? { transactional: false, hasTriggers: false, hasFillingTrigger: false }
       : await readBehaviour(connection, name);
   return { columns, ...(await readIndexes(connection, table)), isEmpty, ...behaviour };
 }
@@ -98,15 +100,16 @@ async function readChecks(connection: MysqlConnection, name: string): Promise<(s
 async function readBehaviour(
   connection: MysqlConnection,
   name: string,
-): Promise<Pick<Table, 'transactional' | 'hasTriggers'>> {
-  const [[kind, transactions, triggers] = []] = await connection.rows(
-    `SELECT t.table_type, e.transactions, (SELECT COUNT(*) FROM information_schema.triggers
-       WHERE event_object_schema = DATABASE() AND event_object_table = ${mysqlText(name)})
+): Promise<Pick<Table, 'transactional' | 'hasTriggers' | 'hasFillingTrigger'>> {
+  const [[kind, transactions, filling] = []] = await connection.rows(
+    `SELECT t.table_type, e.transactions,
+       (SELECT MAX(action_timing = 'BEFORE' AND event_manipulation = 'INSERT') FROM information_schema.triggers
+        WHERE event_object_schema = DATABASE() AND event_object_table = ${mysqlText(name)})
      FROM information_schema.tables t LEFT JOIN information_schema.engines e ON e.engine = t.engine
      WHERE t.table_schema = DATABASE() AND t.table_name = ${mysqlText(name)}`,
   );
   if (kind === 'VIEW') throw new Failure(`${name} is a view. Load the table behind it.`);
-  return { transactional: transactions === 'YES', hasTriggers: triggers !== '0' };
+  return { transactional: transactions === 'YES', hasTriggers: filling !== null, hasFillingTrigger: filling === '1' };
 }
 
 async function readIndexes(connection: MysqlConnection, table: string): Promise<Pick<Table, 'keys' | 'indexes'>> {

@@ -9,6 +9,7 @@ import { preparingSql } from './ddl';
 import { describePlan, describeLosses } from './describe-plan';
 import { examine } from './examine';
 import { loadPartitions } from './load';
+import { HOW_TO_LOAD_REJECTED } from './misfits';
 import { Preparation, type Prepared } from './preparation';
 import type { Staging } from './staging';
 import { survey, type Survey } from './survey';
@@ -61,12 +62,27 @@ class MysqlTransfer {
     );
     const overwrite = transfer.mode === 'upsert' || action === 'overwrite' ? design.rowKey : undefined;
     const into = staging?.name ?? design.name;
-    const plan = { source: transfer.source, address: control.address, design, into, fields: design.fields, overwrite };
-    const load = (): Promise<number> => loadPartitions(transfer, plan, surveyed.ledger, examination.partitions);
+    const { types, partitions, rejected } = examination;
+    const plan = {
+      source: transfer.source,
+      address: control.address,
+      design,
+      into,
+      fields: design.fields,
+      types,
+      overwrite,
+    };
+    const load = (): Promise<number> => loadPartitions(transfer, plan, surveyed.ledger, partitions, control.failover);
     const rows = await (staging ? this.replace(staging, prepared, load) : load());
-    if (!staging) await this.finish(prepared.series, examination.partitions.length);
+    if (!staging) await this.finish(prepared.series, partitions.length);
     const rowsBefore = staging ? earlierRows : prepared.rowsBefore;
-    const verified = await verify(transfer, control, surveyed, overwrite ? undefined : rowsBefore + rows);
+    const verified = await verify(
+      transfer,
+      control,
+      surveyed,
+      outstanding.skippedRejected + rejected,
+      overwrite ? undefined : rowsBefore + rows,
+    );
     return [
       loadedSummary(transfer, rows, design.name),
       ...(earlierRows > 0 ? [`Skipped ${countOf(earlierRows, 'row')} that an earlier run loaded.`] : []),
@@ -90,7 +106,7 @@ class MysqlTransfer {
     const { transfer, control, surveyed } = this;
     const { outstanding, design } = surveyed;
     if (outstanding.resumes && !transfer.dryRun) await this.finish(outstanding.resumes.series, 0);
-    const verified = await verify(transfer, control, surveyed);
+    const verified = await verify(transfer, control, surveyed, rejected);
     return [alreadyLoaded(transfer, rows, design.name), ...describeLeftOut(rejected), ...verified].join('\n');
   }
 
@@ -125,5 +141,10 @@ class MysqlTransfer {
 }
 
 function describeLeftOut(rejected: number): string[] {
-  return rejected > 0 ? [`Left out ${countOf(rejected, 'row')} that an earlier run rejected.`] : [];
+  return rejected > 0
+    ? [
+        `Left out ${countOf(rejected, 'row')} that an earlier run rejected, to a file in .lakedeck/rejected.`,
+        HOW_TO_LOAD_REJECTED,
+      ]
+    : [];
 }

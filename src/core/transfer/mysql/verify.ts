@@ -1,6 +1,6 @@
 import { Failure } from '../../../protocol/failure';
 import { countOf, formatCount } from '../../../protocol/wording';
-import { wholeFiles } from '../../sources/parquet-scan';
+import { countRows, wholeFiles } from '../../sources/parquet-scan';
 import { step, type Transfer } from '../context';
 import { verdict } from '../presence';
 import type { Control } from './control';
@@ -8,11 +8,15 @@ import { countTable } from './count-table';
 import { findPresent } from './read-back';
 import type { Survey } from './survey';
 
-/** The summary's lines for --verify. `expectedRows` is what the whole table should have, where that is known. */
+/**
+ * The summary's lines for --verify. `rejected` counts the source's rows that any run has set aside.
+ * `expectedRows` is what the whole table should have, where that is known.
+ */
 export async function verify(
   transfer: Transfer,
   control: Control,
   { design, outstanding }: Survey,
+  rejected: number,
   expectedRows?: number,
 ): Promise<string[]> {
   const { source, spec, mode, dryRun } = transfer;
@@ -22,7 +26,9 @@ export async function verify(
   return step(transfer, 'verify', 'Verifying', async (attempt) => {
     const { name } = design;
     const presence = await findPresent({ attempt, source, address: control.address, design, table: name }, pieces);
-    const sentence = verdict(presence, name);
+    // Rows that were rejected may fit by now, as after a column was widened.
+    const unfit = countRows(pieces) - presence.rows;
+    const sentence = verdict(presence, name, mode === 'incremental' ? 0 : rejected - unfit);
     if (expectedRows === undefined) return [sentence];
     const count = await control.use(attempt, (connection) => countTable(connection, name));
     if (count === expectedRows) return [sentence];
