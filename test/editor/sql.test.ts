@@ -159,6 +159,16 @@ describe('running SQL in the installed extension', () => {
     await screen.treeItem(/public-1.*Running · 0\/5/).waitFor();
   });
 
+  it('leaves a query of an open transaction running, since stopping it would undo the transaction', async () => {
+    await screen.runSql('BEGIN; FROM range(1000000000000)');
+    await screen.summaryMatches(/rows so far/);
+    await screen.runSql('COMMIT');
+    await screen.notification('undoes its open transaction').getByRole('button', { name: 'Cancel It' }).click();
+    await screen.summaryMatches(/^Cancelled after/);
+    await screen.runSql('ROLLBACK');
+    await screen.summaryMatches(/^Done/);
+  });
+
   it('fails the run when the engine is killed, and runs the next one', async () => {
     await screen.runSql('SELECT sum(hash(i)) FROM range(1000000000000) t(i)');
     await screen.summaryMatches(/^Running/);

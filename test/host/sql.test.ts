@@ -28,6 +28,9 @@ describe('running SQL', () => {
     ['the statement above an empty line', 'runStatement', "SELECT error('a');\n‸\nSELECT error('b');", 'a'],
     ['the statement after its indentation', 'runStatement', "SELECT error('a');\n‸  SELECT error('b');", 'b'],
     ['the statement below its comment', 'runStatement', "SELECT error('a');\n-- b‸\nSELECT error('b');", 'b'],
+    ['the statement below a block comment', 'runStatement', "SELECT error('a');\n/*\n b‸\n*/\nSELECT error('b');", 'b'],
+    ['the statement after a comment', 'runStatement', "/* a */ SELECT error('a');‸\nSELECT error('b');", 'a'],
+    ['the statement that ends in a comment', 'runStatement', "SELECT error('a')\n-- a‸\n;\nSELECT error('b');", 'a'],
     ['a selected subquery alone', 'runSelection', "SELECT error('a') FROM missing, (‸SELECT error('b')‸)", 'b'],
   ];
   for (const [title, command, marked, ran] of choices) {
@@ -36,6 +39,14 @@ describe('running SQL', () => {
       assert.match((await lakedeck(command))?.message ?? '', new RegExp(`: ${ran}$`));
     });
   }
+
+  it('runs the file that a title button names, though another editor is active', async () => {
+    const { document } = await openSql("SELECT error('named')");
+    const other = writeInWorkspace('other.sql', "SELECT error('active')");
+    await vscode.window.showTextDocument(other, { viewColumn: vscode.ViewColumn.Beside });
+    assert.match((await lakedeck('runStatement', document.uri))?.message ?? '', /: named$/);
+    await vscode.commands.executeCommand('workbench.action.closeActiveEditor');
+  });
 
   it('reads a path beside the SQL file, and stops at the first error', async () => {
     writeInWorkspace('reports/in.csv', 'n\n1\n2\n');

@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import { splitStatements, statementAt, type Statement } from '../../core/sql/statements';
+import { tokenize, type Token } from '../../core/sql/tokens';
 import { Failure } from '../../protocol/failure';
 
 export function allStatements(document: vscode.TextDocument): Statement[] {
@@ -8,13 +9,22 @@ export function allStatements(document: vscode.TextDocument): Statement[] {
 
 export function statementAtCursor({ document, selection }: vscode.TextEditor): Statement[] {
   const statements = allStatements(document);
-  const line = document.lineAt(selection.active);
-  // The indentation before a statement, and a comment line above it, belong to it and not to the one before.
-  const character = Math.max(selection.active.character, line.firstNonWhitespaceCharacterIndex);
-  const offset = document.offsetAt(selection.active.with({ character }));
-  const commented = /^\s*(--|\/\*)/.test(line.text) ? statements.find(({ end }) => end >= offset) : undefined;
-  const statement = commented ?? statementAt(statements, offset);
+  const offset = document.offsetAt(selection.active);
+  const below = leadsToNext(document, selection.active) ? statements.find(({ start }) => start >= offset) : undefined;
+  const statement = below ?? statementAt(statements, offset);
   return statement ? [statement] : [];
+}
+
+/** The indentation before a statement, and the comment lines above it, belong to it and not to the one before. */
+function leadsToNext(document: vscode.TextDocument, cursor: vscode.Position): boolean {
+  if (document.lineAt(cursor).isEmptyOrWhitespace) return false;
+  const offset = document.offsetAt(cursor);
+  let previous: Token | undefined;
+  for (const token of tokenize(document.getText())) {
+    if (token.start >= offset) break;
+    previous = token;
+  }
+  return previous?.text === ';' && document.positionAt(previous.start).line < cursor.line;
 }
 
 /** The selected text runs as it stands, so that a subquery can be tried alone. Offsets stay those of the document. */

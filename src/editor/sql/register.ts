@@ -29,21 +29,33 @@ export function registerSql(
       const document = uri instanceof vscode.Uri ? await vscode.workspace.openTextDocument(uri) : editor().document;
       return runner.run(document, allStatements(document));
     },
-    runSelection: () => runner.run(editor().document, selectedStatements(editor())),
-    runStatement: () => runner.run(editor().document, statementAtCursor(editor())),
+    runSelection: (uri?: unknown) => runner.run(editor(uri).document, selectedStatements(editor(uri))),
+    runStatement: (uri?: unknown) => runner.run(editor(uri).document, statementAtCursor(editor(uri))),
     runLens: async (uri: vscode.Uri, statement: Statement) => {
       const document = await vscode.workspace.openTextDocument(uri);
       return runner.run(document, statementOfLens(document, statement));
     },
-    cancelSql: () => runner.cancel(vscode.window.activeTextEditor?.document),
+    cancelSql: (uri?: unknown) => runner.cancel(findEditor(uri)?.document),
     newQuery: async () => {
       await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'sql' }));
     },
   });
 }
 
-function editor(): vscode.TextEditor {
-  const active = vscode.window.activeTextEditor;
-  if (!active) throw new Failure('Open a SQL file first.');
-  return active;
+function editor(uri?: unknown): vscode.TextEditor {
+  const found = findEditor(uri);
+  if (!found) throw new Failure('Open a SQL file first.');
+  return found;
+}
+
+/** A button in a title names its file, which is not the active editor's while the Output panel has the focus. */
+function findEditor(uri: unknown): vscode.TextEditor | undefined {
+  const { activeTextEditor, visibleTextEditors, tabGroups } = vscode.window;
+  if (!(uri instanceof vscode.Uri)) return activeTextEditor;
+  const inActiveGroup = visibleTextEditors.filter(
+    ({ viewColumn }) => viewColumn === tabGroups.activeTabGroup.viewColumn,
+  );
+  return [activeTextEditor, ...inActiveGroup, ...visibleTextEditors].find(
+    (shown) => shown?.document.uri.toString() === uri.toString(),
+  );
 }

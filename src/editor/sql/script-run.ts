@@ -53,7 +53,14 @@ export class ScriptRun {
   /** All that is left is to fetch the rest of the last statement's rows, so stopping it undoes no write. */
   get onlyFetching(): boolean {
     const last = this.statements.length - 1;
-    return this.lastWithRows === last && !/\bRETURNING\b/i.test(this.statements[last]?.text ?? '');
+    if (this.lastWithRows !== last || this.isInTransaction) return false;
+    return !/\bRETURNING\b/i.test(this.statements[last]?.text ?? '');
+  }
+
+  /** Stopping any statement of a transaction, even a query, undoes all of it. */
+  get isInTransaction(): boolean {
+    const session = sessionOf(this.document.uri);
+    return this.run.engine.clusters.some(({ sessions }) => sessions.get(session) === 'transaction');
   }
 
   stateOf(index: number): StatementState {

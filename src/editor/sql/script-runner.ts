@@ -33,7 +33,8 @@ export class ScriptRunner {
     // The document has one session, so a second run's statements would land between those of the first.
     const busy = this.runsOf(document).find((script) => !script.onlyFetching);
     if (busy) {
-      notify('warning', `${busy.name} is still running.`, { 'Cancel It': () => busy.cancel() });
+      const cost = busy.isInTransaction ? ' Cancelling it undoes its open transaction.' : '';
+      notify('warning', `${busy.name} is still running.${cost}`, { 'Cancel It': () => busy.cancel() });
       return undefined;
     }
     const script = new ScriptRun(this.workbench, engine.name, document, statements);
