@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 
 /**
- * Serves `lakedeck-schema:/NAME.json`, which `jsonValidation` in package.json points to.
+ * Serves `lakedeck-schema://schemas/NAME.json`, which `jsonValidation` in package.json points to.
  * It is a file system because only those activate their extension on first use.
  */
 export function registerSchemas(context: vscode.ExtensionContext): void {
