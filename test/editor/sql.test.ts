@@ -192,6 +192,24 @@ describe('running SQL in the installed extension', () => {
     await showsText(screen.cell(4000, 399), '5000399');
   });
 
+  it('reopens a closed file at its statement, and rolls its transaction back when it closes again', async () => {
+    await screen.runSql('SELECT 1;\nBEGIN');
+    await screen.results.getByRole('tab', { name: '2, completed: BEGIN' }).click();
+    await editor.runCommand('File: Save');
+    const rolledBack = screen.notification('The open transaction of report.sql was rolled back');
+    await editor.runCommand('View: Close Editor');
+    await rolledBack.waitFor();
+    await editor.runCommand('Notifications: Clear All Notifications');
+    await rolledBack.waitFor({ state: 'hidden' });
+
+    await screen.results.getByRole('button', { name: 'report.sql:2' }).click();
+    await screen.page.locator('.statusbar', { hasText: '(5 selected)' }).waitFor();
+    await screen.page.keyboard.press('ControlOrMeta+Enter');
+    await screen.results.getByRole('tab', { name: '1, completed: BEGIN' }).waitFor();
+    await editor.runCommand('View: Close Editor');
+    await rolledBack.waitFor();
+  });
+
   it('raised no error in the page, and broke none of its policy', () => {
     assert.deepEqual(pageErrors, []);
   });

@@ -82,10 +82,16 @@ export class ScriptRun {
   }
 
   async reveal(index: number): Promise<void> {
-    const document = await vscode.workspace.openTextDocument(this.document.uri);
+    const { uri } = this.document;
+    const findEditor = (): vscode.TextEditor | undefined =>
+      vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
+    // After openTextDocument, the file would stay open for minutes without its tab, and so would its transaction.
+    if (!findEditor()) await vscode.commands.executeCommand('vscode.open', uri);
+    const editor = findEditor();
+    if (!editor) return;
+    const { document, viewColumn } = editor;
     const start = this.starts[index];
     const selection = this.rangeOf(index, document) ?? (start && new vscode.Range(start, start));
-    const viewColumn = vscode.window.visibleTextEditors.find((editor) => editor.document === document)?.viewColumn;
     await vscode.window.showTextDocument(document, { selection, viewColumn });
   }
 
