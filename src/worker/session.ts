@@ -2,6 +2,7 @@ import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { pause, throwIfCancelled } from '../core/cancel';
 import { Turns } from '../core/turns';
 import { WRITE_CONFLICT } from '../core/sql/write-conflict';
+import { Failure } from '../protocol/failure';
 import type { SessionState } from '../protocol/worker';
 import type { ProcessState } from './process-state';
 import { connectInUtc, explain, interruptible, queryText } from './duckdb';
@@ -97,6 +98,7 @@ export class Session {
     const lease = this.transaction ?? (access && (await this.warehouse.lease(access, signal, onWait)));
     try {
       const connection = (this.connection ??= await connectInUtc(this.instance));
+      if (traits.commits && this.transaction) await refuseIfAborted(connection);
       const database = lease ? 'warehouse' : 'memory';
       if (this.database !== database && this.database !== 'chosen by the user')
         await connection.run(`USE ${(this.database = database)}`);
@@ -128,5 +130,17 @@ export class Session {
     } catch {
       return true; // Only a transaction that has failed refuses queries.
     }
+  }
+}
+
+/** DuckDB answers the COMMIT of a failed transaction with success, and rolls it back. */
+async function refuseIfAborted(connection: DuckDBConnection): Promise<void> {
+  try {
+    await connection.run('SELECT 1');
+  } catch {
+    await connection.run('ROLLBACK');
+    throw new Failure(
+      'Nothing was committed: a statement in this transaction failed or was cancelled, so it was rolled back.',
+    );
   }
 }

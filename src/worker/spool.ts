@@ -70,7 +70,11 @@ export class Spool {
     const types = result.columnTypes().map(typeName);
     const columns = result
       .columnNames()
-      .map((name, place) => ({ name, type: types[place] ?? '', numeric: NUMERIC.test(types[place] ?? '') }));
+      .map((name, place) => ({
+        name,
+        type: types[place]?.replace(/^"NULL"/, 'NULL') ?? '',
+        numeric: NUMERIC.test(types[place] ?? ''),
+      }));
     const table = `result_${++this.tablesMade}`;
     let chunk = await result.fetchChunk();
     await this.using(timeZone, async (connection) => {

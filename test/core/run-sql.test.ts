@@ -163,6 +163,13 @@ describe('Running SQL', () => {
     assert.deepEqual(await workbench.sql('FROM kept'), [['7']]);
   });
 
+  it('does not call the COMMIT of a failed transaction a success', async () => {
+    const inSession = (sql) => workbench.sql(sql, { session: 'failing' });
+    await assert.rejects(inSession("CREATE TABLE lost (a INT); BEGIN; INSERT INTO lost VALUES (5); SELECT 'x'::INT"));
+    await assert.rejects(inSession('COMMIT'), /Nothing was committed/);
+    assert.deepEqual(await inSession('INSERT INTO lost VALUES (6); FROM lost'), [['6']]);
+  });
+
   it('fails a run whose process dies, and runs the next in a new one with the tables intact', async () => {
     await workbench.sql('CREATE TABLE survivor AS SELECT 5');
     const { run, states } = workbench.script(ENDLESS);

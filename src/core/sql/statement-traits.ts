@@ -19,6 +19,7 @@ export interface StatementTraits {
   scans: boolean;
   begins: boolean;
   ends: boolean;
+  commits: boolean;
   definesFunction: boolean;
   /** It leaves something behind in the session or the process. */
   keepsState: boolean;
@@ -45,6 +46,7 @@ export function traitsOf(sql: string): StatementTraits {
       /^(\(|(select|from|table|pivot|unpivot|summarize|execute|call|set variable)\b)/.test(start),
     begins: /^(begin|start)\b/.test(start),
     ends: /^(commit|end|rollback|abort)\b/.test(start),
+    commits: /^(commit|end)\b/.test(start),
     definesFunction: /^create (or replace )?(macro|function)\b/.test(start),
     keepsState:
       /\bsetseed\b/i.test(sql) ||
