@@ -9,6 +9,17 @@ export interface MysqlAddress {
   tls: TlsChoice;
 }
 
+/** How an upsert that leaves out required columns gets its rows from a temporary table into the target. */
+export interface Merge {
+  /** Finds a key that the target lacks, and locks the rows that it has. */
+  findNew: string;
+  update: string;
+  /** Absent where no trigger could complete a new row. */
+  insert: string | undefined;
+  /** Follows a new key in a message. */
+  refusal: string;
+}
+
 /** The same rows in both forms that a server may take. Each slice is a DuckDB query. */
 export interface MysqlWrite {
   address: MysqlAddress;
@@ -20,6 +31,7 @@ export interface MysqlWrite {
   load?: { statement: string; slices: string[] };
   /** Its slices have one column: a row as a tuple of SQL literals, on one line. */
   insert: { prefix: string; suffix: string; slices: string[]; maxBytes: number; countsRows: boolean };
+  merge?: Merge;
   /** The rows that the slices must add up to. */
   rows: number;
   /** The source files as they were planned. Nothing is committed if one has changed. */

@@ -68,13 +68,11 @@ export class Spool {
     report: (report: StatementReport) => void,
   ): Promise<void> {
     const types = result.columnTypes().map(typeName);
-    const columns = result
-      .columnNames()
-      .map((name, place) => ({
-        name,
-        type: types[place]?.replace(/^"NULL"/, 'NULL') ?? '',
-        numeric: NUMERIC.test(types[place] ?? ''),
-      }));
+    const columns = result.columnNames().map((name, place) => ({
+      name,
+      type: types[place]?.replace(/^"NULL"/, 'NULL') ?? '',
+      numeric: NUMERIC.test(types[place] ?? ''),
+    }));
     const table = `result_${++this.tablesMade}`;
     let chunk = await result.fetchChunk();
     await this.using(timeZone, async (connection) => {

@@ -161,6 +161,18 @@ describe('Transfers to the warehouse', () => {
     ]);
   });
 
+  it('goes on incrementally after every loaded row was edited', async () => {
+    mkdirSync(path.join(workbench.root, 'edited'));
+    await workbench.sql("COPY (SELECT 1 AS id, 'new' AS v) TO 'edited/1.parquet'");
+    await load('t5', 'edited', { mode: 'incremental', key: 'id' });
+    await workbench.sql("UPDATE t5 SET v = 'done'; COPY (SELECT 2 AS id, 'new' AS v) TO 'edited/2.parquet'");
+    assert.match(await load('t5', 'edited', { mode: 'incremental' }), /Loaded 1 row/);
+    assert.deepEqual(await rows('t5'), [
+      ['1', 'done'],
+      ['2', 'new'],
+    ]);
+  });
+
   it('refuses a value that its column would change', async () => {
     await workbench.sql('CREATE TABLE t4 (id INT, price DECIMAL(5,2))');
     assert.match(

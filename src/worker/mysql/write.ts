@@ -2,9 +2,8 @@ import { stat } from 'node:fs/promises';
 import { MysqlConnection } from '../../core/mysql/connection';
 import { ERRNO, errnoOf } from '../../core/mysql/errors';
 import { TAKEN_OVER } from '../../core/transfer/mysql/ledger';
-import type { Merge, MergingWrite } from '../../core/transfer/mysql/merge';
 import { Failure } from '../../protocol/failure';
-import type { MysqlWrite, WriteReport } from '../../protocol/mysql';
+import type { Merge, MysqlWrite, WriteReport } from '../../protocol/mysql';
 import type { Call } from '../call';
 import { checkCount, insertSender, loadDataSender, refuseWarnings, type Sender } from './senders';
 import { SliceFiles } from './slices';
@@ -14,7 +13,7 @@ const LOAD_FORBIDDEN = new Set([1148, 1235, 3948, 4166]);
 const REPORT_EVERY_MS = 250;
 
 /** Writes one partition in one transaction. */
-export async function writeMysql(write: MergingWrite, call: Call<WriteReport>): Promise<undefined> {
+export async function writeMysql(write: MysqlWrite, call: Call<WriteReport>): Promise<undefined> {
   try {
     await writeWith(
       write.load ? loadDataSender(write.load, write.insert.maxBytes) : insertSender(write.insert),
@@ -27,7 +26,7 @@ export async function writeMysql(write: MergingWrite, call: Call<WriteReport>): 
   }
 }
 
-async function writeWith(sender: Sender, write: MergingWrite, call: Call<WriteReport>): Promise<void> {
+async function writeWith(sender: Sender, write: MysqlWrite, call: Call<WriteReport>): Promise<void> {
   const slices = new SliceFiles(sender.slices, sender.copyOptions, call);
   let connection: MysqlConnection | undefined;
   try {

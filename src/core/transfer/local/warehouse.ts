@@ -18,7 +18,8 @@ import {
 import { commitRecord } from '../coverage';
 import { LEDGER_FORMAT } from '../ledger-format';
 import { mappingSignature } from '../mapping';
-import { findOutstanding } from '../outstanding';
+import { findOutstanding, type Matching } from '../outstanding';
+import { countByValues } from '../own-fields';
 import { presenceSql, readPresence, verdict, type Presence } from '../presence';
 import { OVERTAKEN, readWarehouseLedger } from './warehouse-ledger';
 import { WarehouseTable } from './warehouse-table';
@@ -60,16 +61,13 @@ async function planAndLoad(transfer: Transfer, name: string): Promise<string> {
       const table = await WarehouseTable.read(query, transfer, name);
       if (mode === 'upsert' && table.key.length === 0)
         throw new Failure(`An upsert needs a primary key that the source fills. For a new table, name it with --key.`);
-      const countPresent = async (pieces: Piece[]): Promise<number> =>
-        (
-          await findPresent(
-            query,
-            transfer,
-            table,
-            pieces,
-            table.fields.filter(({ change }) => !change),
-          )
-        ).present;
+      const count = async (pieces: Piece[], compared: WarehouseTable['fields']): Promise<number> =>
+        (await findPresent(query, transfer, table, pieces, compared)).present;
+      const stored = table.fields.filter(({ change }) => !change);
+      const countPresent = (pieces: Piece[], matching: Matching): Promise<number> =>
+        matching === 'key' && table.key.length > 0
+          ? count(pieces, table.key)
+          : countByValues(transfer, pieces, stored, count);
       const loads = table.isEmpty ? [] : ledger.loads;
       const outstanding = await findOutstanding({
         source,

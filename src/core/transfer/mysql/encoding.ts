@@ -6,7 +6,7 @@ import { slicesOf } from '../partitions';
 import type { CheckedPartition } from './checks';
 import type { Design, FilledKey } from './design';
 import { isMisfit, type Conversion } from './fit/conversion';
-import { MERGED_TABLE, mergeOf, type MergingWrite } from './merge';
+import { MERGED_TABLE, mergeOf } from './merge';
 import { standInDefinition } from './stand-in';
 
 /** A silent client's transaction is ended after this long, so that a retry need not wait hours for its locks. */
@@ -32,7 +32,7 @@ export interface WritePlan {
 }
 
 /** All that a worker needs to write one partition, by LOAD DATA or by INSERT, with the same outcome. */
-export function encodeWrite(plan: WritePlan, partition: CheckedPartition): MergingWrite {
+export function encodeWrite(plan: WritePlan, partition: CheckedPartition): MysqlWrite {
   const { design, fields, types, overwrite } = plan;
   if (!overwrite || !design.merges) return encodeRows(plan, partition);
   const write = encodeRows({ ...plan, into: MERGED_TABLE, overwrite: undefined }, partition);
@@ -40,7 +40,7 @@ export function encodeWrite(plan: WritePlan, partition: CheckedPartition): Mergi
   return { ...write, merge: mergeOf(design, overwrite) };
 }
 
-function encodeRows(plan: WritePlan, { pieces, misfits }: CheckedPartition): MergingWrite {
+function encodeRows(plan: WritePlan, { pieces, misfits }: CheckedPartition): MysqlWrite {
   const { source, address, design, fields, overwrite } = plan;
   const { profile } = design;
   const from = slicesOf(source, pieces).map((slice) =>

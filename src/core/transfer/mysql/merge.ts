@@ -1,25 +1,10 @@
-import type { MysqlWrite } from '../../../protocol/mysql';
+import type { Merge } from '../../../protocol/mysql';
 import { mysqlName } from '../../mysql/quote';
 import { listNames } from '../mapping';
 import type { Design, FilledKey } from './design';
 import { insertFrom } from './stand-in';
 
 export const MERGED_TABLE = '_lakedeck_rows';
-
-/** How an upsert that leaves out required columns gets its rows from a temporary table into the target. */
-export interface Merge {
-  /** Finds a key that the target lacks, and locks the rows that it has. */
-  findNew: string;
-  update: string;
-  /** Absent where no trigger could complete a new row. */
-  insert: string | undefined;
-  /** Follows a new key in a message. */
-  refusal: string;
-}
-
-export interface MergingWrite extends MysqlWrite {
-  merge?: Merge;
-}
 
 export function mergeOf(design: Design, key: FilledKey): Merge {
   const { name, table, fields, unfilled } = design;

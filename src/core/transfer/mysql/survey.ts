@@ -5,12 +5,12 @@ import type { Transfer } from '../context';
 import type { Load } from '../ledger-format';
 import { mappingSignature } from '../mapping';
 import { findOutstanding, type Matching, type Outstanding } from '../outstanding';
+import { countByValues } from '../own-fields';
 import type { Control } from './control';
 import { Design } from './design';
 import type { Conversion } from './fit/conversion';
 import { Ledger } from './ledger';
 import { probeLedger, type LedgerAccess } from './ledger-tables';
-import { byOwnFields } from './own-fields';
 import { findPresent } from './read-back';
 import { Staging } from './staging';
 import { readDefinition, readTable } from './table';
@@ -43,10 +43,7 @@ export async function survey(transfer: Transfer, control: Control, attempt: Atte
     if (key) return count(pieces, key.fields);
     // A column that is yet to be added has no values.
     const stored = design.fields.filter(({ change }) => change !== 'add');
-    if (mode !== 'incremental') return count(pieces, stored);
-    let present = 0;
-    for (const group of byOwnFields(source, pieces, stored)) present += await count(group.pieces, group.fields);
-    return present;
+    return countByValues(transfer, pieces, stored, count);
   };
   const outstanding = await findOutstanding({
     source,
