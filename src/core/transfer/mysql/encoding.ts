@@ -1,4 +1,4 @@
-import type { MysqlAddress } from '../../../protocol/mysql';
+import type { MysqlAddress, MysqlWrite } from '../../../protocol/mysql';
 import type { ParquetSource, Piece } from '../../../protocol/source';
 import { mysqlName, mysqlNames } from '../../mysql/quote';
 import { countRows, fileOf, scanSql } from '../../sources/parquet-scan';
