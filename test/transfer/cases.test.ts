@@ -12,7 +12,16 @@ describeOnServers('The transfer cases', (server) => {
     it(`${group}: ${name}`, async () => {
       const database = await server.freshDatabase();
       for (const statement of before ?? []) await database.query(statement);
-      const command = ['transfer', '--from', path.join(fixtures, from), '--to', database.url, '--table', 't', ...(args ?? [])];
+      const command = [
+        'transfer',
+        '--from',
+        path.join(fixtures, from),
+        '--to',
+        database.url,
+        '--table',
+        't',
+        ...(args ?? []),
+      ];
       const { code, stderr } = await server.withGlobals(rest.server ?? {}, () => lakedeck(command, { env }));
 
       const words = refused ?? (code === 0 ? undefined : orRefused);

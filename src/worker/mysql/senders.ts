@@ -8,7 +8,10 @@ import { formatBytes, formatCount } from '../../protocol/wording';
 import type { EncodedSlice } from './slices';
 
 const PACKET_BYTES = 256 * 1024;
-const STATEMENT_BYTES = 1024 * 1024;
+/** The server parses small statements much faster, and a far one needs large ones to make up for each round trip. */
+const STATEMENT_BYTES = { least: 64 * 1024, most: 1024 * 1024, perMillisecondAway: 64 * 1024 };
+/** Busy cores alone make a round trip take this long. */
+const NEAR_MS = 4;
 const NEWLINE = 10;
 /** A note that a statement-based binary log may replay differently. It says nothing about the values. */
 const UNSAFE_FOR_BINLOG = '1592';
@@ -43,12 +46,14 @@ export function loadDataSender({ statement, slices }: NonNullable<MysqlWrite['lo
 
 export function insertSender({ prefix, suffix, slices, maxBytes, countsRows }: MysqlWrite['insert']): Sender {
   const room = maxBytes - Buffer.byteLength(prefix + suffix);
+  let size: number | undefined;
   return {
     slices,
     copyOptions: PLAIN_LINES,
     async send(connection, slice, onSent): Promise<void> {
       let inserted = 0;
-      for await (const lines of batchesOfLines(slice.path, Math.min(STATEMENT_BYTES, room))) {
+      size ??= slice.bytes > STATEMENT_BYTES.least ? await statementBytes(connection) : undefined;
+      for await (const lines of batchesOfLines(slice.path, Math.min(size ?? STATEMENT_BYTES.least, room))) {
         if (lines.length > room) {
           throw new Failure(
             `A row takes ${formatBytes(lines.length)} as SQL, more than the server's max_allowed_packet. Raise that, or turn local_infile on.`,
@@ -65,6 +70,17 @@ export function insertSender({ prefix, suffix, slices, maxBytes, countsRows }: M
   };
 }
 
+async function statementBytes(connection: MysqlConnection): Promise<number> {
+  let roundTrip = Infinity;
+  for (let ping = 0; ping < 3; ping++) {
+    const start = performance.now();
+    await connection.value('SELECT 1');
+    roundTrip = Math.min(roundTrip, performance.now() - start);
+  }
+  const { least, most, perMillisecondAway } = STATEMENT_BYTES;
+  return Math.min(most, Math.max(least, Math.floor((roundTrip - NEAR_MS) * perMillisecondAway)));
+}
+
 /** Whole lines, up to `size` bytes at a time; a longer line comes alone. */
 async function* batchesOfLines(path: string, size: number): AsyncGenerator<Buffer> {
   let pending: Buffer = Buffer.alloc(0);
@@ -76,7 +92,7 @@ async function* batchesOfLines(path: string, size: number): AsyncGenerator<Buffe
       pending = pending.subarray(end);
     }
   }
-  for await (const chunk of createReadStream(path, { highWaterMark: STATEMENT_BYTES })) {
+  for await (const chunk of createReadStream(path, { highWaterMark: STATEMENT_BYTES.most })) {
     pending = Buffer.concat([pending, chunk as Buffer]);
     yield* take(size);
   }
